@@ -1,0 +1,19 @@
+"""Covey groups texts by subject."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from covey.errors import CoveyError
+
+if TYPE_CHECKING:
+    from covey.model.clusterer import TextClusterer, load
+
+__version__ = "0.1.0"
+__all__ = ["CoveyError", "TextClusterer", "load"]
+
+
+def __getattr__(name: str) -> Any:
+    # scikit-learn takes seconds to import, which `covey --help` should not pay.
+    if name in __all__:
+        return getattr(import_module("covey.model.clusterer"), name)
+    raise AttributeError(f"module 'covey' has no attribute {name!r}")

@@ -1,0 +1,71 @@
+"""Nested values with arrays in them, stored as one JSON file and one `.npz` file. No pickle.
+
+The JSON file names the array file and is replaced last, so a crash at any point leaves the old
+bundle or the new one.
+"""
+
+import re
+import uuid
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from covey.files import lock_on, read_json, replacing, write_json
+
+_ARRAY_FILE = re.compile(r"arrays-[0-9a-f]{12}\.npz")
+
+
+def write_bundle(index: Path, content: dict[str, Any]) -> None:
+    """Write `content` to the JSON file `index` and an array file in the same folder."""
+    arrays: dict[str, Any] = {}
+    packed = _pack(content, arrays)
+    name = f"arrays-{uuid.uuid4().hex[:12]}.npz"
+    with lock_on(index):
+        with replacing(index.with_name(name)) as draft, draft.open("wb") as file:
+            np.savez(file, allow_pickle=False, **arrays)
+        write_json(index, {**packed, "arrays": name})
+        for old in index.parent.iterdir():
+            if old.name != name and _ARRAY_FILE.fullmatch(old.name):
+                old.unlink()
+
+
+def read_bundle(index: Path) -> dict[str, Any]:
+    """Read what `write_bundle` wrote."""
+    packed = read_json(index)
+    name = packed.pop("arrays")
+    if not _ARRAY_FILE.fullmatch(name):
+        raise ValueError(f"{name!r} is not the name of an array file")
+    with index.with_name(name).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+        return _unpack(packed, arrays)
+
+
+def _pack(value: Any, arrays: dict[str, Any]) -> Any:
+    if isinstance(value, np.ndarray):
+        name = f"a{len(arrays)}"
+        arrays[name] = value
+        return {"$array": name}
+    if sparse.issparse(value):
+        csr = value.tocsr()
+        return {"$csr": _pack([csr.data, csr.indices, csr.indptr, csr.shape], arrays)}
+    if isinstance(value, dict):
+        return {key: _pack(item, arrays) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [item if type(item) is str else _pack(item, arrays) for item in value]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _unpack(value: Any, arrays: Any) -> Any:
+    if isinstance(value, list):
+        return [item if type(item) is str else _unpack(item, arrays) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "$array" in value:
+        return arrays[value["$array"]]
+    if "$csr" in value:
+        *parts, shape = _unpack(value["$csr"], arrays)
+        matrix = sparse.csr_matrix(tuple(parts), shape=tuple(shape))
+        matrix.check_format()  # compiled loops trust these indices
+        return matrix
+    return {key: _unpack(item, arrays) for key, item in value.items()}

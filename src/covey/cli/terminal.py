@@ -1,0 +1,84 @@
+"""What the command shows: progress and messages on stderr, results on stdout."""
+
+import logging
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Table
+from rich.text import Text
+
+from covey import progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SHOWN_CLUSTERS = 30
+
+
+class _Stderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looked up each time, because the progress bars replace sys.stderr while they show.
+        print(record.getMessage(), file=sys.stderr)
+
+
+@contextmanager
+def messages() -> Iterator[None]:
+    """Show the library's log messages."""
+    logger = logging.getLogger("covey")
+    handler, level = _Stderr(), logger.level
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+
+
+@contextmanager
+def progress_bars() -> Iterator[None]:
+    """Draw one bar per stage, if stderr is a terminal."""
+    bars = Progress(
+        TextColumn("{task.description}"),
+        BarColumn(),
+        TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        refresh_per_second=4,
+    )
+
+    def show(stage: str | None, share: float) -> None:
+        if bars.task_ids:
+            bars.update(bars.task_ids[-1], total=1, completed=1 if stage else share)
+        if stage:
+            bars.add_task(stage, total=None)
+
+    if sys.stderr.isatty():
+        with bars, progress.listening(show):
+            yield
+    else:
+        yield
+
+
+def print_summary(clusters: "pd.DataFrame", empty_rows: int, scores: Mapping[str, float]) -> None:
+    """Print the largest clusters, the totals and any scores."""
+    total = int(clusters["size"].sum())
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for title in ("cluster", "size", "share"):
+        table.add_column(title, justify="right")
+    table.add_column("name")
+    for row in clusters.nlargest(_SHOWN_CLUSTERS, "size").to_dict("records"):
+        share = f"{row['size'] / max(total, 1):.1%}"
+        table.add_row(str(row["cluster"]), f"{row['size']:,}", share, Text(row["name"]))
+    Console().print(table)
+    if len(clusters) > _SHOWN_CLUSTERS:
+        print(f"... and {len(clusters) - _SHOWN_CLUSTERS} more in clusters.csv")
+    skipped = f"; rows with no text: {empty_rows:,}" if empty_rows else ""
+    print(f"\nTexts: {total:,}; clusters: {len(clusters)}{skipped}")
+    if scores:
+        print("  ".join(f"{name.upper()} {value:.3f}" for name, value in scores.items()))

@@ -1,0 +1,31 @@
+"""Spread independent pieces of work over all cores."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+
+
+@cache
+def core_count() -> int:
+    """Return the number of cores this process may use, container limits included."""
+    return int(cpu_count())
+
+
+def on_all_cores(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> Iterator[Result]:
+    """Yield `work(piece)` in order, from one thread per core. `work` must release the GIL."""
+    if len(pieces) < 2:
+        yield from map(work, pieces)
+        return
+    pool = ThreadPoolExecutor(core_count())
+    try:
+        with threadpool_limits(1, "blas"):
+            yield from pool.map(work, pieces)
+    finally:
+        pool.shutdown(cancel_futures=True)

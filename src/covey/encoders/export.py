@@ -1,0 +1,149 @@
+"""Export a sentence-transformers model to int8 ONNX, and check it against the original."""
+
+import logging
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+
+from covey.arrays import unit_rows
+from covey.encoders.onnx_encoder import OnnxEncoder
+from covey.encoders.quantise import quantise
+from covey.errors import CoveyError
+from covey.files import write_json
+
+# Cosines are taken after subtracting the mean, as clustering does. Raw ones flatter models whose
+# vectors all point the same way.
+MIN_MEAN_COSINE = 0.97
+MIN_COSINE = 0.93
+_SENTENCES = [
+    "My parcel has not arrived and the tracking page shows nothing.",
+    "Central bank holds rates as inflation eases to 2.4%",
+    "How do I sort a dict by value in Python 3?",
+    "effects of insulin on glucose uptake in rat muscle",
+    "REFUND NOT RECEIVED!!! order #48213",
+    "The goalkeeper saved two penalties in the cup final.",
+    "A slow, beautifully shot film about two sisters.",
+    "Mein Passwort funktioniert seit gestern nicht mehr.",
+    "¿Dónde está la estación de tren más cercana?",
+    "新款手机今天正式发布",
+    "Telescope finds water vapour around a distant planet",
+    "Whisk the eggs, fold in the flour and bake for twenty minutes.",
+    "thanks",
+]
+_PROBES = [*_SENTENCES, " ".join(_SENTENCES[:6]), " ".join(_SENTENCES[::-1] * 6)]
+
+
+def load_original(name: str) -> Any:
+    """Load a sentence-transformers model, from this machine if it is already here."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from sentence_transformers import SentenceTransformer
+
+    for local in (True, False):
+        try:
+            with _quiet():
+                return SentenceTransformer(name, device="cpu", local_files_only=local).float().eval()
+        except Exception as error:  # the hub client, transformers and safetensors each raise their own
+            reason = _first_line(error)
+    raise CoveyError(
+        f"Cannot load the encoder {name!r} ({reason}). Check the name and the connection to "
+        "huggingface.co, or give the folder of a sentence-transformers model."
+    )
+
+
+def export(name: str, record: Path) -> None:
+    """Write the export beside `record` and, last, the verdict on it in `record`."""
+    original = load_original(name)
+    folder = record.parent
+    folder.mkdir(parents=True, exist_ok=True)
+    prompt = original.prompts.get(original.default_prompt_name) or ""
+    try:
+        with _quiet():
+            _write_tokenizer(original, folder / "tokenizer.json")
+            _write_model(original, folder / "model.onnx")
+        exported = OnnxEncoder(folder, prompt).encode(_PROBES)
+    except (OSError, MemoryError):
+        raise  # says nothing about the model, so it must not be remembered
+    except Exception as error:
+        verdict = {"faithful": False, "reason": f"it cannot be exported ({_first_line(error)})."}
+    else:
+        expected = original.encode(_PROBES, show_progress_bar=False)
+        mean = expected.mean(axis=0)
+        cosines = np.sum(unit_rows(exported - mean) * unit_rows(expected - mean), axis=1)
+        verdict = {
+            "faithful": bool(cosines.mean() >= MIN_MEAN_COSINE and cosines.min() >= MIN_COSINE),
+            "reason": f"its int8 export has a mean cosine of {cosines.mean():.3f} to the original "
+            f"(lowest {cosines.min():.3f}).",
+        }
+    if not verdict["faithful"]:
+        (folder / "model.onnx").unlink(missing_ok=True)
+    write_json(record, {**verdict, "encoder": name, "prompt": prompt})
+
+
+class _Unpadded(torch.nn.Module):
+    """The whole model, pooling included, for a batch in which every token is real."""
+
+    def __init__(self, original: Any) -> None:
+        super().__init__()
+        self.original = original
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        transformer, *heads = self.original
+        features = transformer({"input_ids": ids, "modality": "text"})
+        features["attention_mask"] = torch.ones_like(ids)
+        for head in heads:
+            features = head(features)
+        return features["sentence_embedding"]
+
+
+def _write_tokenizer(original: Any, path: Path) -> None:
+    tokenizer = Tokenizer.from_str(original.tokenizer.backend_tokenizer.to_str())
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(original.max_seq_length)
+    path.write_text(tokenizer.to_str(), encoding="utf-8")
+
+
+def _write_model(original: Any, path: Path) -> None:
+    original[0].auto_model.set_attn_implementation("eager")
+    program: Any = torch.onnx.export(
+        _Unpadded(original).eval(),
+        (torch.full((3, 7), 5),),
+        input_names=["ids"],
+        dynamic_shapes=({0: "texts", 1: "tokens"},),
+        opset_version=20,
+        verbose=False,
+    )
+    model = program.model_proto
+    quantise(model)
+    path.write_bytes(model.SerializeToString())
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Hide the exporter's notes on its own internals. The check afterwards is what counts."""
+    from transformers.utils import logging as transformers_logging
+
+    bars = transformers_logging.is_progress_bar_enabled()
+    loggers = {logging.getLogger(name): 0 for name in ("torch.onnx", "onnxscript", "transformers")}
+    for logger in loggers:
+        loggers[logger] = logger.level
+        logger.setLevel(logging.ERROR)
+    transformers_logging.disable_progress_bar()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        for logger, level in loggers.items():
+            logger.setLevel(level)
+        if bars:
+            transformers_logging.enable_progress_bar()
+
+
+def _first_line(error: Exception) -> str:
+    return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200]}"

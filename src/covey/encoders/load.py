@@ -1,0 +1,105 @@
+"""Find the encoder for a name: the cached int8 export, made on first use."""
+
+import logging
+import platform
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from covey.arrays import Array, dense
+from covey.errors import CoveyError
+from covey.files import cache_folder, hash_of, lock_on, read_json
+
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_EXPORT_VERSION = 1
+
+logger = logging.getLogger(__name__)
+
+
+class Encoder(Protocol):
+    """Anything that gives one vector per text."""
+
+    def encode(self, texts: list[str], /) -> Any:
+        """Return a texts x dimensions array."""
+
+
+#: A sentence-transformers name or folder, an `Encoder`, or a function like its `encode`.
+EncoderChoice = str | Encoder | Callable[[list[str]], Any]
+
+
+def encode(encoder: EncoderChoice, texts: list[str]) -> Array:
+    """Return one float32 vector per text."""
+    if isinstance(encoder, str):
+        encoder = load_encoder(encoder)
+    function = getattr(encoder, "encode", encoder)
+    if not callable(function):
+        raise CoveyError("An encoder is a model name, a function, or an object with encode(texts).")
+    return checked_vectors(function(texts), len(texts))
+
+
+def checked_vectors(vectors: Any, count: int) -> Array:
+    """Return `vectors` as float32, or refuse them if they are not `count` rows of numbers."""
+    try:
+        matrix = dense(vectors).astype(np.float32, copy=False)
+    except (TypeError, ValueError) as error:
+        raise CoveyError(f"Vectors must be rows of numbers: {error}") from None
+    if matrix.ndim != 2 or len(matrix) != count or not matrix.shape[1]:
+        raise CoveyError(f"Expected one vector for each of {count} texts, not shape {matrix.shape}.")
+    if not np.isfinite(matrix).all():
+        raise CoveyError("Some vectors hold NaN or infinity. Every value must be a finite number.")
+    return matrix
+
+
+def full_name(name: str) -> str:
+    """Return a name that means the same model from any working folder."""
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        return str(folder.resolve())
+    return DEFAULT_ENCODER if name == DEFAULT_ENCODER.split("/")[1] else name
+
+
+def load_encoder(name: str) -> Encoder:
+    """Return the encoder for a sentence-transformers name or folder."""
+    name = full_name(name)
+    return _open(name, _export_folder(name))
+
+
+def folder_stamp(folder: Path) -> list[Any]:
+    """Return something that changes when a file in `folder` does."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+
+
+def _export_folder(name: str) -> Path:
+    # The check against the original holds for one kind of processor only.
+    simd = np.show_config(mode="dicts").get("SIMD Extensions")
+    files = folder_stamp(Path(name)) if Path(name).is_dir() else []
+    key = hash_of([_EXPORT_VERSION, name, files, platform.machine(), simd])
+    return cache_folder() / "encoders" / f"{re.sub(r'[^A-Za-z0-9.-]', '_', Path(name).name)}-{key}"
+
+
+@lru_cache(maxsize=2)
+def _open(name: str, folder: Path) -> Encoder:
+    from covey.encoders.onnx_encoder import OnnxEncoder
+
+    record = folder / "export.json"
+    with lock_on(folder):
+        if not record.exists():
+            from covey.encoders.export import export
+
+            logger.info("Preparing the encoder %s. This happens once.", name)
+            export(name, record)
+    verdict = read_json(record)
+    if verdict["faithful"]:
+        return OnnxEncoder(folder, verdict["prompt"])
+
+    from covey.encoders.export import load_original
+
+    logger.warning(
+        "%s runs through sentence-transformers, which is slower, because %s", name, verdict["reason"]
+    )
+    return load_original(name)

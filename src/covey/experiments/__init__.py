@@ -1,0 +1,1 @@
+"""Trials of methods on datasets, and their comparison."""

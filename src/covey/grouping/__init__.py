@@ -1,0 +1,1 @@
+"""Steps that turn document vectors into clusters."""

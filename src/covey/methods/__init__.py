@@ -1,0 +1,1 @@
+"""One file per method: its parameters and the order of its steps."""

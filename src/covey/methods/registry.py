@@ -1,0 +1,57 @@
+"""The methods by name. Each lives in the module of that name, and is imported only when used."""
+
+import inspect
+from collections.abc import Mapping
+from importlib import import_module
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any
+
+from covey.errors import CoveyError, unknown
+
+if TYPE_CHECKING:
+    from covey.steps import Step
+
+DEFAULT_METHOD = "diffusion"
+METHODS = {
+    "diffusion": "Sentence vectors smoothed over a neighbour graph, cut from a merge tree",
+    "tfidf": "TF-IDF weights of stems, with k-means",
+    "avg-sbert": "Sentence vectors as they are, with k-means",
+}
+_MAY_BE_ZERO = {"rounds", "epochs"}
+
+
+def module_of(method: str) -> str:
+    """Return the name of the module that defines a method."""
+    if method not in METHODS:
+        raise unknown("method", method, METHODS)
+    return f"covey.methods.{method.replace('-', '_')}"
+
+
+def defaults_of(method: str) -> dict[str, Any]:
+    """Return a method's parameters and their default values."""
+    signature = inspect.signature(import_module(module_of(method)).steps)
+    return {name: parameter.default for name, parameter in signature.parameters.items()}
+
+
+def build_steps(method: str, parameters: Mapping[str, Any]) -> "list[Step]":
+    """Return a method's unfitted steps, in order."""
+    defaults = defaults_of(method)
+    for name, value in parameters.items():
+        if name == "encoder" and name not in defaults:
+            raise CoveyError(f"The method {method} uses no encoder. Leave it out, or use diffusion.")
+        if name not in defaults:
+            raise unknown(f"parameter of {method}:", name, defaults)
+        _check_kind(f"{method}'s {name}", value, defaults[name], int(name not in _MAY_BE_ZERO))
+    return import_module(module_of(method)).steps(**parameters)
+
+
+def _check_kind(what: str, value: Any, default: Any, least: int) -> None:
+    """Refuse a value that is not of its default's kind."""
+    if isinstance(default, bool):
+        if not isinstance(value, bool):
+            raise CoveyError(f"{what} must be true or false, not {value!r}.")
+    elif isinstance(default, int):
+        if not isinstance(value, Integral) or int(value) < least:
+            raise CoveyError(f"{what} must be a whole number, {least} or more, not {value!r}.")
+    elif isinstance(default, float) and not (isinstance(value, Real) and float(value) >= 0):
+        raise CoveyError(f"{what} must be a number, 0 or more, not {value!r}.")

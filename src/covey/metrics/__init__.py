@@ -1,0 +1,1 @@
+"""Similarity between texts, and scores of a clustering."""

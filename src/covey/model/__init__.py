@@ -1,0 +1,1 @@
+"""The estimator, and how it is saved."""

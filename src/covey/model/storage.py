@@ -1,0 +1,64 @@
+"""The saved form of a model: `model.json` and one array file. See docs/python.md."""
+
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from covey import __version__
+from covey.bundle import read_bundle, write_bundle
+from covey.errors import CoveyError
+from covey.files import read_json
+from covey.steps import Step
+
+FORMAT = "covey-model"
+FORMAT_VERSION = 1
+#: What reading a damaged folder can raise.
+DAMAGE = (OSError, EOFError, ValueError, LookupError, TypeError, AttributeError, zipfile.BadZipFile)
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse to save over something that is not a Covey model."""
+    index = folder / "model.json"
+    if folder.is_file() or (index.exists() and _header(index).get("format") != FORMAT):
+        raise CoveyError(f"{folder} holds something that is not a Covey model. Choose another folder.")
+
+
+def write_model(folder: Path, content: dict[str, Any]) -> None:
+    """Write a model's content, replacing an earlier model in `folder` atomically."""
+    check_destination(folder)
+    header = {"format": FORMAT, "format_version": FORMAT_VERSION, "covey": __version__}
+    write_bundle(folder / "model.json", header | content)
+
+
+def read_model(folder: Path) -> dict[str, Any]:
+    """Read a model's content."""
+    index = folder / "model.json"
+    header = _header(index)
+    if header.get("format") != FORMAT:
+        raise CoveyError(
+            f"{folder} is not a Covey model: it has no readable model.json. "
+            "Give the model folder that `covey cluster` or save() wrote."
+        )
+    if header["format_version"] > FORMAT_VERSION:
+        raise CoveyError(f"{folder} was saved by the newer Covey {header['covey']}. Upgrade Covey.")
+    return read_bundle(index)
+
+
+def step_content(step: Step) -> dict[str, Any]:
+    """Return a step as plain values."""
+    return {"name": step.name, "parameters": step.parameters(), "learned": step.learned()}
+
+
+def restore_step(step: Step, content: dict[str, Any]) -> None:
+    """Make a new step the saved one. Its saved parameters win over today's defaults."""
+    parameters, learned = content["parameters"], content["learned"]
+    if content["name"] != step.name or not all(name.endswith("_") for name in learned):
+        raise ValueError(f"expected the step {step.name!r}")
+    vars(step).update({name: parameters[name] for name in step.parameters()}, **learned)
+
+
+def _header(index: Path) -> dict[str, Any]:
+    try:
+        return dict(read_json(index))
+    except DAMAGE:
+        return {}

@@ -1,0 +1,1 @@
+"""Files and public corpora in, tables of text out."""

@@ -1,0 +1,75 @@
+"""Find the text and the labels in a table."""
+
+import re
+from collections.abc import Sequence
+
+from covey.errors import CoveyError, unknown
+from covey.reading.table import Table
+
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]|(?:^|(?<=\s))\W{0,3}[^\W\d_]{2}")
+_SAMPLE = 2000
+
+
+def find_column(table: Table, name: str) -> int:
+    """Return the index of the column called `name`, whatever its letter case and padding."""
+    found = [index for index, title in enumerate(table.header) if title == name] or [
+        index
+        for index, title in enumerate(table.header)
+        if title.strip().casefold() == name.strip().casefold()
+    ]
+    if not found:
+        raise unknown("column", name, table.header)
+    if len(found) > 1:
+        raise CoveyError(f"{len(found)} columns are called {name!r}. Rename all but one.")
+    return found[0]
+
+
+def text_columns(table: Table, names: Sequence[str], label: str | None = None) -> list[int]:
+    """Return the named columns or, with no names, the only one that plausibly holds the texts."""
+    if names:
+        return [find_column(table, name) for name in names]
+    if not table.rows:
+        raise CoveyError("The file has a header but no rows. Give a file with at least one text.")
+    label_index = find_column(table, label) if label else None
+    candidates = [index for index in range(len(table.header)) if index != label_index]
+    if len(candidates) == 1:
+        return candidates
+    wordiness = {index: _wordiness(table.column(index)) for index in candidates}
+    best = max(wordiness.values(), default=0.0)
+    if best == 0:
+        raise CoveyError(
+            f"No column holds text. Name one with --text; the columns are: {', '.join(table.header)}."
+        )
+    plausible = [index for index, score in wordiness.items() if score >= min(3, best / 2)]
+    if len(plausible) > 1:
+        titles = ", ".join(repr(table.header[index]) for index in plausible)
+        raise CoveyError(f"Several columns could hold the text: {titles}. Name one with --text.")
+    return plausible
+
+
+def _wordiness(cells: list[str]) -> float:
+    """Return the words per filled cell, counting a repeated value once.
+
+    Ids and dates have no words and categories repeat, so free text stands out.
+    """
+    filled = [cell for cell in cells if cell.strip()]
+    distinct = list(dict.fromkeys(filled))[:_SAMPLE]
+    if not distinct:
+        return 0.0
+    words = sum(len(_WORD.findall(cell[:1000])) for cell in distinct) / len(distinct)
+    variety = len(distinct) / min(len(filled), _SAMPLE)
+    # Long values are text even when they repeat.
+    return words if words >= 6 else words * variety
+
+
+def texts_of(table: Table, columns: Sequence[int]) -> list[str]:
+    """Return each row's text: its cells in `columns`, one under the other."""
+    return ["\n".join(row[index] for index in columns if row[index].strip()) for row in table.rows]
+
+
+def labels_of(table: Table, name: str) -> list[str]:
+    """Return a label column. An empty label marks a row that is not scored."""
+    labels = [cell.strip() for cell in table.column(find_column(table, name))]
+    if not any(labels):
+        raise CoveyError(f"The label column {name!r} is empty. Name another, or leave it out.")
+    return labels

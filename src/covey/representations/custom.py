@@ -1,0 +1,31 @@
+"""A scikit-learn transformer of the user's own, as a step."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from scipy import sparse
+from sklearn.base import clone
+
+from covey.arrays import unit_rows
+from covey.encoders.load import checked_vectors
+from covey.steps import State, Step
+
+
+@dataclass(eq=False)
+class Custom(Step):
+    """Fit a copy of a transformer that takes a list of texts."""
+
+    name = "transformer"
+    transformer: Any
+
+    def fit(self, state: State) -> State:
+        self.transformer = clone(self.transformer)
+        return self._with(state, self.transformer.fit_transform(state.texts))
+
+    def transform(self, state: State) -> State:
+        return self._with(state, self.transformer.transform(state.texts))
+
+    def _with(self, state: State, vectors: Any) -> State:
+        if not sparse.issparse(vectors):
+            vectors = checked_vectors(vectors, len(state.texts))
+        return replace(state, vectors=unit_rows(vectors))

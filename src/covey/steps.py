@@ -1,0 +1,83 @@
+"""What a method is made of: named steps that read and add fields of one state."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar
+
+import numpy as np
+
+from covey.arrays import Array, Matrix, Sparse
+
+
+def _unset() -> Any:
+    return field(default_factory=lambda: np.empty(0))
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """What the steps have worked out about some distinct, non-empty texts.
+
+    Attributes
+    ----------
+    tokens
+        Each text's words, in order.
+    terms
+        Texts x vocabulary, as counts or TF-IDF weights.
+    embeddings
+        One vector per text from an encoder, or as the user gave them.
+    graph
+        Weighted links from each text to its nearest fitted texts.
+    vectors
+        The method's document vectors.
+    labels, confidence
+        Each text's group, and how clearly it belongs there, from 0 to 1.
+    """
+
+    texts: list[str] = field(default_factory=list)
+    n_clusters: int | None = None
+    seed: int = 0
+    tokens: list[list[str]] = field(default_factory=list)
+    terms: Sparse = None
+    embeddings: Array = _unset()
+    graph: Sparse = None
+    vectors: Matrix = _unset()
+    labels: Array = _unset()
+    confidence: Array = _unset()
+
+
+@dataclass(eq=False)
+class Step:
+    """One step of a method.
+
+    Dataclass fields are its parameters. Attributes that end in `_` are what it learned, and hold
+    only arrays and JSON values, so that one piece of code saves every step.
+    """
+
+    name: ClassVar[str]
+    #: Set on a step worth sharing between methods and seeds: every state field that `fit` reads.
+    reads: ClassVar[tuple[str, ...]] = ()
+
+    def fit(self, state: State) -> State:
+        """Learn from the training texts and return their state with this step's fields added."""
+        return self.transform(state)
+
+    def transform(self, state: State) -> State:
+        """Add this step's fields for unseen texts, each independently of the others."""
+        raise NotImplementedError
+
+    def parameters(self) -> dict[str, Any]:
+        """Return the parameters, as they are saved."""
+        return {item.name: getattr(self, item.name) for item in fields(self)}
+
+    def learned(self) -> dict[str, Any]:
+        """Return what `fit` learned."""
+        return {name: value for name, value in vars(self).items() if name.endswith("_")}
+
+
+#: Fits one step. Flows pass their own, to make each step a task.
+Runner = Callable[[Step, State], State]
+
+
+def fit_step(step: Step, state: State) -> State:
+    """The plain runner."""
+    return step.fit(state)
