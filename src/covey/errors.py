@@ -13,4 +13,6 @@ def unknown(kind: str, name: object, choices: Iterable[str]) -> CoveyError:
     known = list(choices)
     close = get_close_matches(str(name).lower(), known, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
-    return CoveyError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(known) or '(none)'}.")
+    return CoveyError(
+        f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(known) or '(none)'}."
+    )

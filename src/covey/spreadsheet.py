@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _NUMBER = re.compile(r"\s*[+\-][\d\s().,/\-]*(?:[eE][+\-]?\d+)?%?\s*")  # or a phone number
@@ -20,3 +21,9 @@ def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[str]]) 
         writer = csv.writer(file)
         writer.writerow(map(as_text, header))
         writer.writerows(map(as_text, row) for row in rows)
+
+
+def write_frame(path: Path, frame: Any) -> None:
+    """Write a DataFrame in the same way. Missing values become empty cells."""
+    cells = frame.astype(object).where(frame.notna(), "")
+    write_csv(path, map(str, frame.columns), (map(str, row) for row in cells.to_numpy()))

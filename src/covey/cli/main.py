@@ -24,14 +24,18 @@ def build_parser() -> argparse.ArgumentParser:
         "--method", default=DEFAULT_METHOD, metavar="NAME", help="see `covey methods`"
     )
     cluster.add_argument("--encoder", metavar="NAME", help="sentence-transformers name or folder")
-    cluster.add_argument("--seed", type=int, default=0, metavar="N", help="random seed (default: 0)")
+    cluster.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="random seed (default: 0)"
+    )
 
     commands.add_parser("methods", help="list the clustering methods")
     return parser
 
 
 def _add_input(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, JSON Lines or one text a line")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="CSV, JSON Lines or one text a line"
+    )
     parser.add_argument(
         "--text", action="append", default=[], metavar="COLUMN", help="text column; repeat to join"
     )

@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING
 from covey.errors import CoveyError
 from covey.files import lock_on, replacing
 from covey.reading.table import Table
-from covey.spreadsheet import write_csv
+from covey.spreadsheet import write_csv, write_frame
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from covey import TextClusterer
 
-_OWN_HEADER = {"assignments.csv": b"cluster,cluster_name,confidence", "clusters.csv": b"cluster,name,size,"}
+_OWN_HEADER = {
+    "assignments.csv": b"cluster,cluster_name,confidence",
+    "clusters.csv": b"cluster,name,size,",
+}
 
 
 def check_folder(folder: Path, source: Path) -> None:
@@ -56,7 +59,7 @@ def write_results(
         replacing(folder / "clusters.csv") as clusters_draft,
     ):
         write_csv(assignments_draft, [*_clear_of(table.header, added), *added], rows)
-        write_csv(clusters_draft, list(clusters.columns), clusters.astype(str).to_numpy())
+        write_frame(clusters_draft, clusters)
         if model is not None:
             model.save(folder / "model")
 

@@ -38,6 +38,7 @@ _SENTENCES = [
     "thanks",
 ]
 _PROBES = [*_SENTENCES, " ".join(_SENTENCES[:6]), " ".join(_SENTENCES[::-1] * 6)]
+_NOISY = ("torch.onnx", "onnxscript", "transformers", "covey.encoders.onnx_encoder")
 
 
 def load_original(name: str) -> Any:
@@ -48,8 +49,12 @@ def load_original(name: str) -> Any:
     for local in (True, False):
         try:
             with _quiet():
-                return SentenceTransformer(name, device="cpu", local_files_only=local).float().eval()
-        except Exception as error:  # the hub client, transformers and safetensors each raise their own
+                return (
+                    SentenceTransformer(name, device="cpu", local_files_only=local).float().eval()
+                )
+        except (
+            Exception
+        ) as error:  # the hub client, transformers and safetensors each raise their own
             reason = _first_line(error)
     raise CoveyError(
         f"Cannot load the encoder {name!r} ({reason}). Check the name and the connection to "
@@ -67,7 +72,7 @@ def export(name: str, record: Path) -> None:
         with _quiet():
             _write_tokenizer(original, folder / "tokenizer.json")
             _write_model(original, folder / "model.onnx")
-        exported = OnnxEncoder(folder, prompt).encode(_PROBES)
+            exported = OnnxEncoder(folder, prompt).encode(_PROBES)
     except (OSError, MemoryError):
         raise  # says nothing about the model, so it must not be remembered
     except Exception as error:
@@ -130,7 +135,7 @@ def _quiet() -> Iterator[None]:
     from transformers.utils import logging as transformers_logging
 
     bars = transformers_logging.is_progress_bar_enabled()
-    loggers = {logging.getLogger(name): 0 for name in ("torch.onnx", "onnxscript", "transformers")}
+    loggers = {logging.getLogger(name): 0 for name in _NOISY}
     for logger in loggers:
         loggers[logger] = logger.level
         logger.setLevel(logging.ERROR)

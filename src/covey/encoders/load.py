@@ -48,7 +48,9 @@ def checked_vectors(vectors: Any, count: int) -> Array:
     except (TypeError, ValueError) as error:
         raise CoveyError(f"Vectors must be rows of numbers: {error}") from None
     if matrix.ndim != 2 or len(matrix) != count or not matrix.shape[1]:
-        raise CoveyError(f"Expected one vector for each of {count} texts, not shape {matrix.shape}.")
+        raise CoveyError(
+            f"Expected one vector for each of {count} texts, not shape {matrix.shape}."
+        )
     if not np.isfinite(matrix).all():
         raise CoveyError("Some vectors hold NaN or infinity. Every value must be a finite number.")
     return matrix
@@ -100,6 +102,8 @@ def _open(name: str, folder: Path) -> Encoder:
     from covey.encoders.export import load_original
 
     logger.warning(
-        "%s runs through sentence-transformers, which is slower, because %s", name, verdict["reason"]
+        "%s runs through sentence-transformers, which is slower, because %s",
+        name,
+        verdict["reason"],
     )
     return load_original(name)

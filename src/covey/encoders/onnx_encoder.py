@@ -56,7 +56,9 @@ class OnnxEncoder:
                 cut += len(rows) * (ids.shape[1] == self._max_tokens)
                 progress.advance(done / len(texts))
         if cut:
-            logger.info("The encoder read the first %d tokens of %d long texts.", self._max_tokens, cut)
+            logger.info(
+                "The encoder read the first %d tokens of %d long texts.", self._max_tokens, cut
+            )
         return vectors
 
     def _batches(self, texts: list[str]) -> Iterator[tuple[Array, Array]]:

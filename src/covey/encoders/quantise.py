@@ -36,7 +36,9 @@ def quantise(model: ModelProto) -> None:
         tensors.update({tensor.name: tensor for tensor in _quantise_columns(weight)})
         inputs = [f"{x}.q", f"{weight.name}.q", "q.step", f"{weight.name}.scale", "q.zero"]
         nodes += [
-            helper.make_node("MatMulIntegerToFloat", inputs, [f"{out}.raw"], domain="com.microsoft"),
+            helper.make_node(
+                "MatMulIntegerToFloat", inputs, [f"{out}.raw"], domain="com.microsoft"
+            ),
             helper.make_node("Mul", [f"{out}.raw", f"{x}.max"], [out]),
         ]
     used = {name for node in nodes for name in node.input}

@@ -6,7 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.cluster import kmeans_plusplus
 
-from covey.arrays import Array, Matrix, Sparse, dense, group_means, membership, squared_norms, unit_rows
+from covey.arrays import (
+    Array,
+    Matrix,
+    Sparse,
+    dense,
+    group_means,
+    membership,
+    squared_norms,
+    unit_rows,
+)
 from covey.grouping.centres import Grouping, fill_empty, kmeans, margin, two_nearest
 from covey.steps import State
 

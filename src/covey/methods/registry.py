@@ -38,7 +38,9 @@ def build_steps(method: str, parameters: Mapping[str, Any]) -> "list[Step]":
     defaults = defaults_of(method)
     for name, value in parameters.items():
         if name == "encoder" and name not in defaults:
-            raise CoveyError(f"The method {method} uses no encoder. Leave it out, or use diffusion.")
+            raise CoveyError(
+                f"The method {method} uses no encoder. Leave it out, or use diffusion."
+            )
         if name not in defaults:
             raise unknown(f"parameter of {method}:", name, defaults)
         _check_kind(f"{method}'s {name}", value, defaults[name], int(name not in _MAY_BE_ZERO))

@@ -43,4 +43,6 @@ def coherence(texts: Sequence[str], keywords: Sequence[str]) -> float:
 
 def stability(clusterings: Sequence[Array]) -> float:
     """Return the mean ARI between the clusterings of different seeds."""
-    return float(np.mean([metrics.adjusted_rand_score(*two) for two in combinations(clusterings, 2)]))
+    return float(
+        np.mean([metrics.adjusted_rand_score(*two) for two in combinations(clusterings, 2)])
+    )

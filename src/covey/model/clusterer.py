@@ -148,14 +148,18 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_out
         """Write the model to a folder, as arrays and JSON. `covey.load` reads it back."""
         check_is_fitted(self)
         if not isinstance(self.method, str):
-            raise CoveyError("A model with your own transformer cannot be saved as arrays and JSON.")
+            raise CoveyError(
+                "A model with your own transformer cannot be saved as arrays and JSON."
+            )
         parameters = self._parameters()
         encoder = parameters.pop("encoder", None)
         content = {
             "settings": {
                 "method": self.method,
                 "n_clusters": self.n_clusters,
-                "random_state": self.random_state if isinstance(self.random_state, Integral) else None,
+                "random_state": self.random_state
+                if isinstance(self.random_state, Integral)
+                else None,
                 "encoder": full_name(encoder) if isinstance(encoder, str) else None,
                 "method_params": parameters or None,
             },
@@ -202,7 +206,9 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_out
         if not hasattr(self.method, "fit_transform"):
             return build_steps(str(self.method), self._parameters())
         if self._parameters():
-            raise CoveyError("Your own transformer takes no encoder or method_params. Leave them out.")
+            raise CoveyError(
+                "Your own transformer takes no encoder or method_params. Leave them out."
+            )
         return [Custom(self.method), KMeans()]
 
     def _seed(self) -> int:
@@ -268,5 +274,7 @@ def load(folder: str | os.PathLike[str], *, encoder: EncoderChoice | None = None
     except CoveyError:
         raise
     except storage.DAMAGE as error:
-        raise CoveyError(f"The model in {folder} is damaged ({error}). Restore it or refit.") from error
+        raise CoveyError(
+            f"The model in {folder} is damaged ({error}). Restore it or refit."
+        ) from error
     return model

@@ -20,7 +20,9 @@ def check_destination(folder: Path) -> None:
     """Refuse to save over something that is not a Covey model."""
     index = folder / "model.json"
     if folder.is_file() or (index.exists() and _header(index).get("format") != FORMAT):
-        raise CoveyError(f"{folder} holds something that is not a Covey model. Choose another folder.")
+        raise CoveyError(
+            f"{folder} holds something that is not a Covey model. Choose another folder."
+        )
 
 
 def write_model(folder: Path, content: dict[str, Any]) -> None:

@@ -152,7 +152,9 @@ def _split(text: str, separator: str) -> list[list[str]]:
     ended = text + ("" if text.endswith(("\n", "\r")) else "\n") + end
     *rows, last = csv.reader(io.StringIO(ended, newline=""), delimiter=separator)
     if last != [end]:
-        raise CoveyError(f'a quote in row {len(rows) + 1} never closes. Close it, or double it ("").')
+        raise CoveyError(
+            f'a quote in row {len(rows) + 1} never closes. Close it, or double it ("").'
+        )
     return rows
 
 

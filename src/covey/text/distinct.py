@@ -41,7 +41,9 @@ def distinct_texts(items: Any) -> Distinct:
     """Find the distinct texts in a list, Series, array or one-column table of strings."""
     texts = [_clean(item) for item in _flatten(items)]
     rows = np.flatnonzero([bool(text) for text in texts])
-    hashes = b"".join(hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts if text)
+    hashes = b"".join(
+        hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts if text
+    )
     digests, first, inverse, counts = np.unique(
         np.frombuffer(hashes, "<u8"), return_index=True, return_inverse=True, return_counts=True
     )

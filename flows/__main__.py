@@ -1,0 +1,41 @@
+"""The entry points that dvc.yaml and the Makefile call."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+
+from covey.errors import CoveyError
+
+#: Name: the module that holds the function of that name, its arguments, and what it does.
+_COMMANDS = {
+    "plan": ("stages", [], "check params.yaml and fingerprint data and code"),
+    "prepare": ("stages", ["dataset"], "read or download a dataset"),
+    "cluster": ("stages", ["dataset", "method"], "run one method on one dataset"),
+    "report": ("stages", [], "update MLflow and print the leaderboard"),
+    "ui": ("ui", [], "open MLflow's and Prefect's UIs"),
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m flows")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, (_, names, summary) in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary)
+        for argument in names:
+            command.add_argument(argument.rstrip("*"), nargs="*" if "*" in argument else None)
+    arguments = vars(parser.parse_args())
+    name = arguments.pop("command")
+    os.environ.setdefault("PREFECT_LOGGING_LEVEL", "WARNING")
+    os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "WARNING")
+    try:
+        getattr(import_module(f"flows.{_COMMANDS[name][0]}"), name)(**arguments)
+    except CoveyError as error:
+        print(f"covey: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+sys.exit(main())

@@ -1,0 +1,146 @@
+"""One local Prefect server, shared by all the stages of a run and gone when its last user is.
+
+Starting a server takes ten seconds, and DVC runs each stage as a process of its own. So the first
+stage starts a keeper (this module, run as a program), and each user leaves a lease named after its
+process. The keeper stops the server once no leaseholder is alive.
+"""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+import psutil
+
+from covey.errors import CoveyError
+from covey.files import lock_on
+
+HOME = Path(".work/prefect")
+_LEASES = HOME / "leases"
+_ADDRESS = HOME / "address"
+_START_SECONDS = 180
+_LINGER_SECONDS = 6  # the server writes task records in batches, every five seconds
+
+
+def connect() -> str:
+    """Point Prefect at a running server and return its address. Call before importing Prefect."""
+    os.environ.update(DO_NOT_TRACK="1", PREFECT_SERVER_ANALYTICS_ENABLED="false")
+    os.environ.setdefault("PREFECT_LOGGING_TO_API_WHEN_MISSING_FLOW", "ignore")
+    if not os.environ.get("PREFECT_API_URL"):
+        os.environ["PREFECT_HOME"] = str(HOME.resolve())
+        _LEASES.mkdir(parents=True, exist_ok=True)
+        with lock_on(HOME):
+            (_LEASES / _identity(_owner())).touch()
+            os.environ["PREFECT_API_URL"] = f"{_running() or _start()}/api"
+    return os.environ["PREFECT_API_URL"].rstrip("/").removesuffix("/api")
+
+
+def free_port(preferred: int) -> int:
+    """Return `preferred` if nothing listens there on loopback, or else any free port."""
+    with socket.socket() as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind(("127.0.0.1", preferred))
+        except OSError:
+            probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until_up(url: str, process: subprocess.Popen[bytes], log: Path) -> None:
+    """Wait until a server that is starting answers at `url`."""
+    deadline = time.monotonic() + _START_SECONDS
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            direct.open(url, timeout=5).close()
+        except OSError:
+            time.sleep(0.2)
+        else:
+            return
+    process.terminate()
+    raise CoveyError(f"The server for {url} did not start. See {log}.")
+
+
+def _owner() -> psutil.Process:
+    """Return the `dvc` process that this one is a stage of, or this process."""
+    own = psutil.Process()
+    if "DVC_STAGE" in os.environ:
+        for parent in own.parents():
+            if any(Path(word).name == "dvc" for word in parent.cmdline()[:3]):
+                return parent
+    return own
+
+
+def _identity(process: psutil.Process) -> str:
+    return f"{process.pid}-{process.create_time():.0f}"  # ids alone are reused
+
+
+def _alive(identity: str) -> bool:
+    try:
+        process = psutil.Process(int(identity.partition("-")[0]))
+        return _identity(process) == identity and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
+
+
+def _running() -> str | None:
+    if not _ADDRESS.exists():
+        return None
+    keeper, url, home = _ADDRESS.read_text().split(maxsplit=2)
+    return url if _alive(keeper) and home == str(HOME.resolve()) else None
+
+
+def _start() -> str:
+    port, log = free_port(4200), HOME / "server.log"
+    with log.open("wb") as output:
+        keeper = subprocess.Popen(
+            [sys.executable, "-m", __name__, str(port)],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+    url = f"http://127.0.0.1:{port}"
+    wait_until_up(f"{url}/api/health", keeper, log)
+    _ADDRESS.write_text(f"{_identity(psutil.Process(keeper.pid))} {url} {HOME.resolve()}")
+    return url
+
+
+def _has_users() -> bool:
+    for lease in list(_LEASES.glob("*")):
+        if _alive(lease.name):
+            return True
+        lease.unlink(missing_ok=True)
+    return False
+
+
+def _keep(port: str) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    lock = lock_on(HOME)
+    server = subprocess.Popen(
+        [sys.executable, "-m", "prefect", "server", "start", "--host", "127.0.0.1", "--port", port],
+        env=os.environ | {"PREFECT_API_URL": f"http://127.0.0.1:{port}/api"},
+    )
+    try:
+        used = time.monotonic()
+        while server.poll() is None:
+            time.sleep(0.5)
+            if _has_users():
+                used = time.monotonic()
+            elif time.monotonic() - used > _LINGER_SECONDS:
+                lock.acquire()  # held to the end, so that a new user waits and starts afresh
+                if not _has_users():
+                    break
+                lock.release()
+    finally:
+        server.terminate()
+        server.wait()
+        _ADDRESS.unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    _keep(sys.argv[1])

@@ -1,0 +1,94 @@
+"""The stages of dvc.yaml. Prefect and its server start only where there is work to do."""
+
+import shutil
+from pathlib import Path
+
+import yaml
+
+from covey.errors import CoveyError
+from covey.experiments.fingerprint import code_hash, method_hash
+from covey.experiments.results import Result, Trial
+from covey.experiments.settings import read_settings, variant
+from covey.files import hash_of_file, write_json
+from covey.reading.catalog import catalog, mirror_file
+from flows import places, server
+
+
+def plan() -> None:
+    """Write one fingerprint per dataset and per method, for the later stages to depend on.
+
+    dvc.yaml cannot say "this file, if the dataset has one" or "the code that this method imports".
+    """
+    settings = read_settings()
+    reader = code_hash("covey.reading.corpus")
+    for name, dataset in settings.datasets.items():
+        entry = dataset.catalog or name
+        file = Path(dataset.file) if dataset.file else mirror_file(entry)
+        if dataset.file and not Path(dataset.file).is_file():
+            raise CoveyError(f"There is no file {file} for the dataset {name}. Check params.yaml.")
+        source = hash_of_file(file) if file and file.is_file() else catalog()[entry]["files"]
+        write_json(places.PLAN / "datasets" / f"{name}.json", {"source": source, "code": reader})
+    for name, settings_of_method in settings.methods.items():
+        code = method_hash(*variant(name, settings_of_method))
+        write_json(places.PLAN / "methods" / f"{name}.json", {"code": code})
+
+
+def prepare(dataset: str) -> None:
+    """Read or download one dataset."""
+    server.connect()
+    from flows import compare
+
+    compare.prepare(dataset)
+
+
+def cluster(dataset: str, method: str) -> None:
+    """Run one trial. If it fails, its flow fails but not the stage, so that the others go on."""
+    server.connect()
+    from flows import compare
+
+    compare.cluster(dataset, method, return_state=True)
+
+
+def report() -> None:
+    """Bring MLflow up to date and print the leaderboard. Fail if any trial did."""
+    from covey.experiments.comparison import as_text, leaderboard
+    from covey.spreadsheet import write_frame
+    from covey.tracking.runs import reconcile
+    from covey.tracking.store import open_store
+
+    settings = read_settings()
+    results = {folder: Result.read(folder) for folder in map(places.run, settings.trials())}
+    board = leaderboard(list(results.values()))
+    write_frame(places.LEADERBOARD, board)
+    with open_store() as store:
+        experiment = store.experiment(settings.mlflow_experiment)
+        missing = reconcile(store, experiment, [result.key for result in results.values()])
+        if missing:
+            server.connect()
+            from flows import compare
+
+            compare.publish(
+                store, experiment, {f: r for f, r in results.items() if r.key in missing}
+            )
+    print(
+        f"\n{as_text(board)}\n\nSaved as {places.LEADERBOARD}. Open MLflow and Prefect: make ui\n"
+    )
+    if failed := [result.trial for result in results.values() if result.error]:
+        for trial in failed:
+            _forget(trial)
+        names = ", ".join(f"{trial.name} on {trial.dataset}" for trial in failed)
+        raise CoveyError(f"Failed: {names}. The next `dvc repro` tries again.")
+
+
+def _forget(trial: Trial) -> None:
+    """Make DVC run a failed trial again: drop its output, and the run-cache entry that restores it."""
+    from dvc.repo import Repo
+
+    with Repo() as repo:
+        entries = [path for path in Path(repo.stage_cache.cache_dir).rglob("*") if path.is_file()]
+    folder = places.run(trial)
+    for entry in sorted(entries, key=lambda path: path.stat().st_mtime, reverse=True):
+        if any(Path(out["path"]) == folder for out in yaml.safe_load(entry.read_bytes())["outs"]):
+            entry.unlink()
+            break
+    shutil.rmtree(folder)

@@ -1,0 +1,103 @@
+"""Rank results, with confidence intervals and a paired test against the leader."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from covey.experiments.results import Result
+
+_RANKED_BY = ("acc", "micro_f1", "coherence")  # silhouettes of different vectors do not compare
+_COLUMNS = [
+    *("dataset", "train_share", "rank", "method", "ranked_by", "ci95", "p_vs_leader"),
+    *(
+        f"{name}{part}"
+        for name in ("acc", "nmi", "ami", "ari", "micro_f1", "macro_f1")
+        for part in ("", "_std")
+    ),
+    *("silhouette", "coherence", "stability", "clusters", "seconds", "peak_memory_mb", "error"),
+]
+
+
+def interval(values: Sequence[float]) -> float:
+    """Return the half-width of Student's 95% interval for the mean; NaN for one value."""
+    if len(values) < 2:
+        return np.nan
+    return float(
+        special.stdtrit(len(values) - 1, 0.975) * np.std(values, ddof=1) / len(values) ** 0.5
+    )
+
+
+def paired_p(first: Sequence[float], second: Sequence[float]) -> float:
+    """Return the two-sided p-value of a paired t-test; NaN for fewer than two pairs."""
+    gaps = np.subtract(first, second)
+    if len(gaps) < 2:
+        return np.nan
+    error = gaps.std(ddof=1) / len(gaps) ** 0.5
+    if error == 0:
+        return float(gaps[0] == 0)
+    return float(2 * special.stdtr(len(gaps) - 1, -abs(gaps.mean()) / error))
+
+
+def leaderboard(results: Sequence[Result]) -> pd.DataFrame:
+    """Return one row per result, best first within each dataset. Failures come last."""
+    contests = defaultdict(list)
+    for result in results:
+        contests[result.trial.dataset, result.trial.train_share].append(result)
+    rows = [row for contest in contests.values() for row in _ranked(contest)]
+    board = pd.DataFrame(rows, columns=_COLUMNS).astype({"rank": "Int64"})
+    return board.dropna(axis="columns", how="all").round(4)
+
+
+def _ranked(contest: list[Result]) -> list[dict[str, Any]]:
+    def row(result: Result, **more: Any) -> dict[str, Any]:
+        trial = result.trial
+        named = {"dataset": trial.dataset, "train_share": trial.train_share, "method": trial.name}
+        return named | result.metrics() | more
+
+    rows = []
+    if finished := [result for result in contest if not result.error]:
+        metric = next(name for name in _RANKED_BY if name in finished[0].scores)
+        finished.sort(key=lambda result: -result.metrics()[metric])
+        by_seed = [dict(zip(r.trial.seeds, r.scores[metric], strict=True)) for r in finished]
+        for rank, (result, own) in enumerate(zip(finished, by_seed, strict=True), start=1):
+            seeds = [seed for seed in own if seed in by_seed[0]]
+            p = paired_p([by_seed[0][seed] for seed in seeds], [own[seed] for seed in seeds])
+            spread = interval(list(own.values()))
+            rows.append(
+                row(
+                    result,
+                    rank=rank,
+                    ranked_by=metric,
+                    ci95=spread,
+                    p_vs_leader=p if rank > 1 else np.nan,
+                )
+            )
+    return rows + [row(result, error=result.error) for result in contest if result.error]
+
+
+def as_text(board: pd.DataFrame) -> str:
+    """Lay a leaderboard out for a terminal."""
+    hidden = {"dataset", "ranked_by", "error", "peak_memory_mb"}
+    shown = [name for name in board.columns if name not in hidden and not name.endswith("_std")]
+    formats = {"clusters": "{:.0f}".format, "seconds": "{:.1f}".format}
+    blocks = []
+    for dataset, rows in board.groupby("dataset", sort=False):
+        ranked = rows[rows.get("rank", pd.Series(index=rows.index)).notna()]
+        lines = [f"{dataset}"]
+        if len(ranked):
+            table = ranked[shown].dropna(axis="columns", how="all")
+            lines[0] += f" (ranked by {ranked['ranked_by'].iloc[0]})"
+            lines.append(
+                table.to_string(
+                    index=False, na_rep="", float_format="{:.3f}".format, formatters=formats
+                )
+            )
+        lines += [
+            f"FAILED {row.method}: {row.error}" for row in rows.drop(ranked.index).itertuples()
+        ]
+        blocks.append("\n".join(lines))
+    return "\n\n".join(blocks)

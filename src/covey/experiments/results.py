@@ -1,0 +1,77 @@
+"""What is asked of one trial, and the record that it leaves."""
+
+import statistics
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from covey.files import hash_of, read_json, write_json
+
+PROTOCOLS = ("whole", "inductive-clustering", "classification")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One method on one dataset, over some seeds.
+
+    Attributes
+    ----------
+    name
+        What tables call it: the method, or a variant of it.
+    protocol
+        "whole" clusters every text. The others fit on `train_share` of the texts, then cluster or
+        classify the vectors of the rest.
+    """
+
+    dataset: str
+    name: str
+    method: str
+    parameters: dict[str, Any]
+    seeds: list[int]
+    k: int | str | None = None
+    protocol: str = "whole"
+    train_share: float | None = None
+
+
+@dataclass
+class Result:
+    """A trial's outcome. `scores` holds one value per seed; `error` is set if it failed."""
+
+    trial: Trial
+    data_hash: str
+    code_hash: str
+    git_commit: str = ""
+    error: str = ""
+    parameters: dict[str, Any] = field(default_factory=dict)  # the defaults included
+    scores: dict[str, list[float]] = field(default_factory=dict)
+    seconds: dict[str, float] = field(default_factory=dict)
+    peak_memory_mb: float = 0.0
+    curves: dict[str, list[float]] = field(default_factory=dict)
+
+    @property
+    def key(self) -> str:
+        """A hash of everything that decides the outcome."""
+        return hash_of([asdict(self.trial), self.data_hash, self.code_hash, bool(self.error)])
+
+    def metrics(self) -> dict[str, float]:
+        """Return each score's mean and standard deviation over seeds, and the costs."""
+        if self.error:
+            return {}
+        metrics = {}
+        for name, values in self.scores.items():
+            metrics[name] = statistics.fmean(values)
+            metrics[f"{name}_std"] = statistics.stdev(values) if len(values) > 1 else 0.0
+        return metrics | {
+            "seconds": sum(self.seconds.values()),
+            "peak_memory_mb": self.peak_memory_mb,
+        }
+
+    def write(self, folder: Path) -> None:
+        """Write `result.json`, whose presence marks the folder as finished."""
+        write_json(folder / "result.json", asdict(self))
+
+    @classmethod
+    def read(cls, folder: Path) -> "Result":
+        """Read what `write` wrote."""
+        content = read_json(folder / "result.json")
+        return cls(**content | {"trial": Trial(**content["trial"])})

@@ -1,0 +1,178 @@
+"""Run one trial: fit once per seed, score, and leave the result in a folder."""
+
+import logging
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import f1_score
+from sklearn.model_selection import train_test_split
+from sklearn.svm import LinearSVC
+
+from covey.arrays import Array
+from covey.errors import CoveyError
+from covey.experiments.fingerprint import method_hash
+from covey.experiments.memory import peak_memory
+from covey.experiments.results import Result, Trial
+from covey.experiments.shared_steps import SharedSteps
+from covey.grouping.centres import kmeans
+from covey.methods.registry import build_steps, defaults_of
+from covey.metrics.agreement import label_scores
+from covey.metrics.label_free import coherence, silhouette, stability
+from covey.model.clusterer import TextClusterer
+from covey.reading.corpus import Corpus
+from covey.representations.encode import Encode
+from covey.spreadsheet import write_frame
+from covey.steps import State, Step
+from covey.text.distinct import distinct_texts
+
+#: Does a named piece of work. Flows pass their own, to make each piece a task.
+Perform = Callable[[str, Callable[[], Any]], Any]
+
+logger = logging.getLogger(__name__)
+
+
+def run_trial(
+    trial: Trial,
+    corpus: Corpus,
+    folder: Path,
+    shared: Path,
+    perform: Perform = lambda name, work: work(),
+    keep_model: bool = True,
+) -> Result:
+    """Run a trial and write its result to `folder`. A failure is recorded, not raised.
+
+    With the "whole" protocol the folder also gets the first seed's clusters and model.
+    """
+    code = method_hash(trial.method, trial.parameters)
+    result = Result(trial, corpus.digest(), code, git_commit())
+    folder.mkdir(parents=True, exist_ok=True)
+    run = _Run(result, corpus, shared, perform)
+    try:
+        result.parameters = defaults_of(trial.method) | trial.parameters
+        with peak_memory() as peak:
+            if trial.protocol == "whole":
+                run.whole(folder, keep_model)
+            else:
+                run.inductive()
+        result.peak_memory_mb = peak()
+    except Exception as error:
+        result.error = f"{type(error).__name__}: {error}"
+        trace = not isinstance(error, CoveyError)
+        logger.error("%s on %s failed: %s", trial.name, trial.dataset, error, exc_info=trace)
+    result.write(folder)
+    return result
+
+
+def git_commit() -> str:
+    """Return the checked-out commit, or "" outside git."""
+    try:
+        return subprocess.run(
+            ["git", "rev-parse", "--verify", "-q", "HEAD"], capture_output=True, text=True
+        ).stdout.strip()
+    except FileNotFoundError:
+        return ""
+
+
+@dataclass
+class _Run:
+    result: Result
+    corpus: Corpus
+    shared: Path
+    perform: Perform
+    trial: Trial = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.trial = self.result.trial
+
+    def whole(self, folder: Path, keep_model: bool) -> None:
+        clusterings = []
+        for seed in self.trial.seeds:
+            model = self._fit(self.corpus.texts, seed)
+            self._score(partial(self._whole_scores, model))
+            clusterings.append(model.labels_)
+            if len(clusterings) == 1:
+                write_frame(folder / "clusters.csv", model.clusters_)
+                np.save(folder / "labels.npy", model.labels_)
+                if keep_model:
+                    model.save(folder / "model")
+        if len(clusterings) > 1:
+            self.result.scores["stability"] = [stability(clusterings)]
+
+    def inductive(self) -> None:
+        texts, labels = (np.array(part, object) for part in (self.corpus.texts, self.corpus.labels))
+        if not all(labels):
+            raise CoveyError(f"The protocol {self.trial.protocol} needs a label on every row.")
+        encoded = self._encoded()
+        for seed in self.trial.seeds:
+            rows = np.arange(len(texts))
+            train, test = train_test_split(
+                rows, train_size=self.trial.train_share, random_state=seed
+            )
+            model = self._fit(list(texts[train]), seed, None if encoded is None else encoded[train])
+            vectors = self.perform("transform", partial(model.transform, texts, vectors=encoded))
+            if self.trial.protocol == "classification":
+                self._score(partial(_classify, vectors, labels, train, test, seed))
+            else:
+                # A tenth of a corpus lacks some classes, so "classes" counts those it has.
+                k = Corpus([], list(labels[test])).cluster_count(self.trial.k) or model.n_clusters_
+                self._score(partial(_cluster, vectors[test], labels[test], k, seed))
+
+    def _fit(self, texts: list[str], seed: int, vectors: Array | None = None) -> TextClusterer:
+        trial, steps = self.trial, SharedSteps(self.shared)
+
+        def runner(step: Step, state: State) -> State:
+            return self.perform(step.name, partial(steps, step, state))
+
+        k = self.corpus.cluster_count(trial.k)
+        model = TextClusterer(trial.method, k, seed, method_params=trial.parameters)
+        model.fit(texts, vectors=vectors, runner=runner)
+        for name, seconds in steps.seconds.items():
+            self.result.seconds[name] = self.result.seconds.get(name, 0) + seconds / len(
+                trial.seeds
+            )
+        for step in model.steps_:
+            for name, curve in getattr(step, "curves_", {}).items():
+                self.result.curves.setdefault(name, curve)
+        return model
+
+    def _encoded(self) -> Array | None:
+        """Encode the corpus once for every split. The encoder learns nothing from it."""
+        for step in build_steps(self.trial.method, self.trial.parameters):
+            if type(step) is Encode:
+                found, steps = distinct_texts(self.corpus.texts), SharedSteps(self.shared)
+                state = self.perform(step.name, partial(steps, step, State(found.texts)))
+                self.result.seconds |= steps.seconds
+                return state.embeddings[found.of_row]
+        return None
+
+    def _score(self, scores: Callable[[], dict[str, float]]) -> None:
+        for name, value in self.perform("evaluation", scores).items():
+            self.result.scores.setdefault(name, []).append(value)
+
+    def _whole_scores(self, model: TextClusterer) -> dict[str, float]:
+        scores = {"clusters": float(model.n_clusters_)}
+        if self.corpus.labelled:
+            return label_scores(self.corpus.labels, model.labels_) | scores
+        return {
+            "silhouette": silhouette(model.members_.vectors, model.members_.clusters),
+            "coherence": coherence(self.corpus.texts, list(model.clusters_["keywords"])),
+        } | scores
+
+
+def _classify(
+    vectors: Any, labels: Array, train: Array, test: Array, seed: int
+) -> dict[str, float]:
+    guesses = LinearSVC(random_state=seed).fit(vectors[train], labels[train]).predict(vectors[test])
+    return {
+        f"{kind}_f1": float(f1_score(labels[test], guesses, average=kind))
+        for kind in ("micro", "macro")
+    }
+
+
+def _cluster(vectors: Any, labels: Array, k: int, seed: int) -> dict[str, float]:
+    return label_scores(labels, kmeans(vectors, min(k, len(labels)), seed, n_init=5))

@@ -1,0 +1,80 @@
+"""A dataset of the pipeline: where it comes from, and the one form that stages read."""
+
+import json
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from covey.errors import CoveyError
+from covey.files import hash_of, replacing
+from covey.reading.catalog import fetch
+from covey.reading.columns import labels_of, text_columns, texts_of
+from covey.reading.table import read_table
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """An entry under `datasets` in params.yaml. See docs/pipeline.md for the fields."""
+
+    name: str
+    file: str | None = None
+    catalog: str | None = None
+    text: str | Sequence[str] = ()
+    label: str | None = None
+    k: int | str | None = None
+    rows: int | None = None
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Texts and their labels. An empty label is an unknown one."""
+
+    texts: list[str]
+    labels: list[str]
+
+    @property
+    def labelled(self) -> bool:
+        return any(self.labels)
+
+    def digest(self) -> str:
+        """Return a hash of the content."""
+        return hash_of([self.texts, self.labels])
+
+    def cluster_count(self, k: int | str | None) -> int | None:
+        """Resolve a dataset's `k`, which may be "classes": as many as there are labels."""
+        if not isinstance(k, str):
+            return k
+        if not self.labelled:
+            raise CoveyError("`k: classes` needs labels. Name a label column, or give a number.")
+        return len(set(self.labels) - {""})
+
+    def write(self, path: Path) -> None:
+        """Write JSON Lines."""
+        with replacing(path) as draft, draft.open("w", encoding="ascii") as file:
+            for text, label in zip(self.texts, self.labels, strict=True):
+                file.write(json.dumps({"text": text, "label": label}) + "\n")
+
+    @classmethod
+    def read(cls, path: Path) -> "Corpus":
+        """Read what `write` wrote."""
+        table = read_table(path)
+        return cls(table.column(0), table.column(1))
+
+
+def load_corpus(dataset: Dataset) -> Corpus:
+    """Read or download a dataset, without its empty texts."""
+    if dataset.file:
+        table = read_table(Path(dataset.file))
+        names = [dataset.text] if isinstance(dataset.text, str) else dataset.text
+        texts = texts_of(table, text_columns(table, names, dataset.label))
+        labels = labels_of(table, dataset.label) if dataset.label else [""] * len(texts)
+        rows = list(zip(texts, labels, strict=True))
+    else:
+        rows = fetch(dataset.catalog or dataset.name)
+    rows = [row for row in rows if row[0].strip()]
+    if not rows:
+        raise CoveyError(f"The dataset {dataset.name} has no usable text. Check its text column.")
+    if dataset.rows and dataset.rows < len(rows):
+        rows = random.Random(0).sample(sorted(rows), dataset.rows)
+    return Corpus([text for text, _ in rows], [label for _, label in rows])

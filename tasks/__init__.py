@@ -1,0 +1,1 @@
+"""Prefect tasks. Each calls one piece of the library."""

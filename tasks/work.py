@@ -1,0 +1,34 @@
+"""Run a piece of library work as a Prefect task of the same name."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from prefect import task
+from prefect.cache_policies import NO_CACHE
+
+from covey.errors import CoveyError
+
+Outcome = TypeVar("Outcome")
+_RETRY_DELAYS = [2.0, 10.0, 30.0]
+
+
+def as_task(name: str, work: Callable[[], Outcome], retry: bool = False) -> Outcome:
+    """Do `work` in a task. With `retry`, failures other than refused input are tried again.
+
+    The work arrives as a closure because Prefect walks and hashes a task's arguments, which takes
+    seconds for a corpus.
+    """
+
+    @task(
+        name=name,
+        task_run_name=name,
+        cache_policy=NO_CACHE,
+        persist_result=False,
+        retries=len(_RETRY_DELAYS) * retry,
+        retry_delay_seconds=_RETRY_DELAYS,
+        retry_condition_fn=lambda task, run, state: not isinstance(state.data, CoveyError),
+    )
+    def perform() -> Outcome:
+        return work()
+
+    return perform()
