@@ -1,0 +1,89 @@
+"""What every method promises."""
+
+import copy
+
+import numpy as np
+import pytest
+
+import covey
+from covey.arrays import dense
+from covey.experiments.shared_steps import SharedSteps
+from covey.methods.registry import METHODS, defaults_of
+from covey.metrics.agreement import label_scores
+from tests.support import hashing_encoder, planted
+
+TEXTS, LABELS = planted()
+NEW, NEW_LABELS = planted(each=8, seed=1)
+
+
+def build(method, k=3, seed=0):
+    encoder = hashing_encoder if "encoder" in defaults_of(method) else None
+    return covey.TextClusterer(method, k, seed, encoder=encoder)
+
+
+@pytest.fixture(scope="module", params=METHODS)
+def model(request):
+    return build(request.param).fit(TEXTS)
+
+
+def test_it_finds_planted_subjects(model):
+    assert label_scores(LABELS, model.labels_)["acc"] >= 0.9
+    assert list(model.clusters_["size"]) == sorted(np.bincount(model.labels_), reverse=True)
+    assert ((model.confidence_ >= 0) & (model.confidence_ <= 1)).all()
+
+
+def test_unseen_texts_join_their_subject(model):
+    clusters = np.concatenate([model.labels_, model.predict(NEW)])
+    assert label_scores(LABELS + NEW_LABELS, clusters)["acc"] >= 0.9
+
+
+def test_a_fitted_text_gets_its_fitted_cluster(model):
+    assert (model.predict(TEXTS[::-1]) == model.labels_[::-1]).all()
+
+
+def test_an_answer_does_not_depend_on_the_batch_and_leaves_the_model_alone(model):
+    texts = [*NEW[::4], "rocket zyzzyva", "zyzzyva quux oven", "?!", TEXTS[0]]
+    together = dense(model.transform(texts))
+    alone = np.vstack([dense(model.transform([text])) for text in texts[::-1]])[::-1]
+    np.testing.assert_allclose(alone, together, atol=1e-4)
+    assert [model.predict([text])[0] for text in texts] == list(model.predict(texts))
+
+
+def test_empty_texts_get_minus_one_and_zeros(model):
+    assert list(model.predict([None, " ", np.nan, NEW[0]]) == -1) == [True, True, True, False]
+    assert not dense(model.transform(["", NEW[0]]))[0].any()
+    assert len(model.predict([])) == 0
+
+
+def test_saving_changes_no_answer(model, tmp_path):
+    model.save(tmp_path)
+    assert {path.suffix for path in tmp_path.iterdir()} == {".json", ".npz"}
+    loaded = covey.load(tmp_path, encoder=model.encoder)
+    assert loaded.assign(NEW + TEXTS).equals(model.assign(NEW + TEXTS))
+    assert loaded.clusters_.equals(model.clusters_)
+    np.testing.assert_array_equal(dense(loaded.transform(NEW)), dense(model.transform(NEW)))
+
+
+def test_row_order_repeats_and_shared_steps_change_nothing(model, tmp_path):
+    for _ in ("computed", "read back"):
+        again = build(model.method).fit(TEXTS[::-1] * 2, runner=SharedSteps(tmp_path))
+        assert (again.labels_[: len(TEXTS)] == model.labels_[::-1]).all()
+    assert (again.predict(NEW) == model.predict(NEW)).all()
+
+
+def test_it_works_without_k(model):
+    chosen = copy.copy(model).set_params(n_clusters=None).fit(TEXTS)
+    assert 2 <= chosen.n_clusters_ <= 12
+    assert label_scores(LABELS, chosen.labels_)["ami"] > 0.5
+
+
+@pytest.mark.parametrize(
+    ("texts", "k"),
+    [(["one text"], None), (["the", "of", "?!"], 2), (["Cat", "cat", "CAT!", "dog food"], 4)],
+    ids=["one", "no words", "k equals n"],
+)
+def test_tiny_inputs_get_an_answer(model, texts, k):
+    tiny = build(model.method, k).fit(texts)
+    assert sorted(set(tiny.labels_)) == list(range(k or 1))
+    assert tiny.clusters_["name"].is_unique
+    assert tiny.predict(["a dog barks"])[0] >= 0

@@ -1,0 +1,77 @@
+import logging
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from covey import CoveyError
+from covey.arrays import unit_rows
+from covey.encoders import export, load
+from covey.encoders.onnx_encoder import OnnxEncoder
+
+
+@pytest.fixture(scope="module")
+def encoder():
+    return load.load_encoder(load.DEFAULT_ENCODER)
+
+
+@pytest.fixture(scope="module")
+def original():
+    return export.load_original(load.DEFAULT_ENCODER)
+
+
+@pytest.fixture
+def folder(original, tmp_path, monkeypatch):
+    """A one-layer model with CLS pooling and a prompt, in a folder, with an empty cache."""
+    import copy
+
+    model = copy.deepcopy(original)
+    del model[0].auto_model.encoder.layer[1:]
+    model[0].auto_model.config.num_hidden_layers = 1
+    model.prompts["query"], model.default_prompt_name = "query: ", "query"
+    model.save(str(tmp_path / "model"), create_model_card=False)
+    monkeypatch.setenv("COVEY_CACHE", str(tmp_path / "cache"))
+    return str(tmp_path / "model")
+
+
+def test_the_export_agrees_with_the_original_on_texts_it_was_not_checked_on(encoder, original, messages):
+    assert isinstance(encoder, OnnxEncoder)
+    texts = [*messages[:60], " ".join(messages)]
+    cosines = np.sum(encoder.encode(texts) * original.encode(texts), axis=1)
+    assert cosines.mean() > 0.99
+    assert cosines.min() > 0.98
+
+
+def test_a_vector_does_not_depend_on_its_batch(encoder, messages):
+    together = encoder.encode(messages[:200])
+    alone = np.vstack([encoder.encode([text]) for text in messages[:40]])
+    np.testing.assert_allclose(alone, together[:40], atol=1e-6, rtol=0)
+
+
+def test_later_runs_do_not_import_torch(encoder):
+    code = (
+        "import sys, covey; covey.TextClusterer().fit(['a cat', 'a dog', 'tax law']);"
+        "assert not {'torch', 'prefect', 'mlflow', 'dvc'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_folder_is_exported_with_its_prompt(folder, messages):
+    exported = load.load_encoder(folder)
+    assert isinstance(exported, OnnxEncoder)
+    expected = export.load_original(folder).encode(messages[:20])
+    assert np.sum(unit_rows(exported.encode(messages[:20])) * expected, axis=1).min() > 0.99
+
+
+def test_an_unfaithful_export_runs_the_original_and_says_so(folder, monkeypatch, caplog):
+    monkeypatch.setattr("covey.encoders.quantise._WEIGHT_LIMIT", 1)
+    with caplog.at_level(logging.WARNING):
+        vectors = load.encode(folder, ["hello there"])
+    assert "runs through sentence-transformers" in caplog.text
+    np.testing.assert_allclose(vectors, export.load_original(folder).encode(["hello there"]))
+
+
+def test_an_encoder_that_cannot_be_loaded_gets_the_remedy(tmp_path):
+    with pytest.raises(CoveyError, match=r"Cannot load the encoder .* give the folder"):
+        load.load_encoder(str(tmp_path))

@@ -1,0 +1,135 @@
+import csv
+import gzip
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from covey import CoveyError
+from covey.reading import table as table_module
+from covey.reading.columns import text_columns, texts_of
+from covey.reading.table import Table, read_table
+from covey.spreadsheet import as_text
+
+HEADER = ["id", "message", "team"]
+ROWS = [
+    ["007", "My café order, placed Monday, hasn’t come", "NA"],
+    ["1e5", 'The "new" app crashes; twice today', "apps"],
+    ["9007199254740993", "Charged £5 twice\nfor one lamp", "apps"],
+]
+
+
+def as_csv(rows, **options):
+    text = io.StringIO()
+    csv.writer(text, **options).writerows(rows)
+    return text.getvalue()
+
+
+def read(tmp_path, name, content):
+    path = tmp_path / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_table(path)
+
+
+CLEAN = as_csv([HEADER, *ROWS])
+JSON_LINES = "".join(json.dumps(dict(zip(HEADER, row, strict=True))) + "\n\n" for row in ROWS)
+FORMS = {
+    "clean.csv": CLEAN,
+    "UPPER.CSV": CLEAN,
+    "semicolons.csv": as_csv([HEADER, *ROWS], delimiter=";"),
+    "tabs.tsv": as_csv([HEADER, *ROWS], delimiter="\t"),
+    "sep-line.csv": "sep=|\r\n" + as_csv([HEADER, *ROWS], delimiter="|"),
+    "title.csv": "Ticket export\n\n" + CLEAN,
+    "one-word-title.csv": "Tickets\n" + CLEAN,
+    "padded-title.csv": "Ticket export,,\n,,\n" + CLEAN,
+    "blank-end.csv": CLEAN + "\n\n",
+    "bom.csv": CLEAN.encode("utf-8-sig"),
+    "utf16.csv": CLEAN.encode("utf-16"),
+    "windows.csv": CLEAN.encode("cp1252"),
+    "zipped.csv.gz": gzip.compress(CLEAN.encode()),
+    "lines.jsonl": JSON_LINES,
+    "lines.jsonl.gz": gzip.compress(JSON_LINES.encode()),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_a_file_as_people_save_it_reads_like_the_clean_one(tmp_path, name):
+    table = read(tmp_path, name, FORMS[name])
+    assert table == Table(HEADER, ROWS)
+    assert text_columns(table, []) == [1]
+
+
+def test_a_text_file_has_one_item_a_line(tmp_path):
+    table = read(tmp_path, "a.txt", 'one, two\r\n\r\n"three\u2028four\n')
+    assert table.column(0) == ["one, two", "", '"three\u2028four']
+
+
+@pytest.mark.parametrize(
+    "texts", [["late, again", "no commas", "a, b, c"], ["late, again", "broken, sadly"], ["a; b", "c"]]
+)
+def test_a_single_column_keeps_its_unquoted_separators(tmp_path, texts):
+    assert read(tmp_path, "a.csv", "\n".join(["text", *texts])) == Table(["text"], [[t] for t in texts])
+
+
+def test_json_values_stay_as_typed(tmp_path):
+    table = read(tmp_path, "a.jsonl", '{"a": 1.50, "b": null}\n{"c": [1, "é"], "a": true}')
+    assert table == Table(["a", "b", "c"], [["1.50", "", ""], ["true", "", '[1, "é"]']])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "", "empty"),
+        ("a.csv", 'id,text\n1,fine\n2,"never closed\n3,lost\n', "quote in row 3"),
+        ("a.csv", "id,text\n1,a b\n2,c d\n3,e, f\n4,g h\n", "row 4 has 3 cells"),
+        ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2"),
+        ("a.jsonl", "[" * 100_000, "line 1"),
+        ("a.jsonl.gz", gzip.compress(b'{"text": "a"}' * 50)[:-9], "Cannot read"),
+        ("a.docx", "PK", "Cannot read .docx"),
+        ("a.csv", bytes(range(256)) * 4, "not text"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_file_gets_a_message_that_names_the_cause(tmp_path, name, content, message):
+    with pytest.raises(CoveyError, match=message):
+        read(tmp_path, name, content)
+
+
+def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(table_module, "MAX_BYTES", 2**20)
+    with pytest.raises(CoveyError, match="over 1 MB"):
+        read(tmp_path, "a.txt.gz", gzip.compress(b"a\n" * 2**20))
+
+
+def test_two_plausible_columns_are_listed_and_named_ones_are_joined():
+    table = Table(["Subject ", "Body"], [["Lamp is broken", "It came in two pieces"]])
+    with pytest.raises(CoveyError, match="'Subject ', 'Body'"):
+        text_columns(table, [])
+    columns = text_columns(table, ["subject", "BODY"])
+    assert texts_of(table, columns) == ["Lamp is broken\nIt came in two pieces"]
+
+
+def test_chinese_text_is_told_from_its_category():
+    table = Table(["类别", "标题"], [["体育", "足球联赛今晚开幕"], ["体育", "球队签下新的前锋"]])
+    assert text_columns(table, []) == [1]
+
+
+CELLS = st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]) | st.sampled_from('\n,;"\t|'))
+
+
+@given(st.lists(st.lists(CELLS, min_size=3, max_size=3), min_size=1), st.sampled_from(",;\t"))
+def test_any_cells_survive_the_round_trip(tmp_path_factory, rows, separator):
+    content = as_csv([HEADER, *rows], delimiter=separator)
+    assert read(tmp_path_factory.mktemp("csv"), "a.csv", content) == Table(HEADER, rows)
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "@SUM(A1)", "+cmd|' /C calc'!A0", "-2+3", "\t=A1"])
+def test_a_formula_is_written_as_text(cell):
+    assert as_text(cell) == f"'{cell}"
+
+
+@pytest.mark.parametrize("cell", ["-12.50", "+44 20 7946 0958", "-1e-5", "a=b", "007", "-", ""])
+def test_numbers_and_plain_text_are_written_as_typed(cell):
+    assert as_text(cell) == cell
