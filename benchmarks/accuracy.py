@@ -25,11 +25,15 @@ def main() -> None:
         for method in arguments.methods:
             trial = Trial(name, method, method, {}, [0, 1, 2], k="classes")
             with tempfile.TemporaryDirectory() as folder:
-                result = run_trial(trial, corpus, Path(folder), Path(".work/steps"), keep_model=False)
+                result = run_trial(
+                    trial, corpus, Path(folder), Path(".work/steps"), keep_model=False
+                )
             if result.error:
                 raise SystemExit(result.error)
             found = result.metrics()
-            cells = (f"{100 * found[m]:.1f} ± {100 * found[m + '_std']:.1f}" for m in ("acc", "nmi"))
+            cells = (
+                f"{100 * found[m]:.1f} ± {100 * found[m + '_std']:.1f}" for m in ("acc", "nmi")
+            )
             print(f"| {name} | `{method}` | {' | '.join(cells)} |", flush=True)
 
 

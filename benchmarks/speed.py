@@ -43,7 +43,10 @@ def measure(command: list[str | Path]) -> dict[str, float]:
         if status:
             log.seek(0)
             sys.exit(log.read().decode())
-    return {"seconds": seconds, "peak_mb": usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)}
+    return {
+        "seconds": seconds,
+        "peak_mb": usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
+    }
 
 
 def compare(name: str, method: str, python: Path, folder: Path) -> list[dict[str, object]]:

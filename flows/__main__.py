@@ -13,6 +13,7 @@ _COMMANDS = {
     "prepare": ("stages", ["dataset"], "read or download a dataset"),
     "cluster": ("stages", ["dataset", "method"], "run one method on one dataset"),
     "report": ("stages", [], "update MLflow and print the leaderboard"),
+    "experiments": ("experiments", ["names*"], "run experiments of params.yaml (default: all)"),
     "ui": ("ui", [], "open MLflow's and Prefect's UIs"),
 }
 

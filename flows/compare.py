@@ -1,21 +1,13 @@
 """The flows of the comparison that `dvc repro` runs."""
 
-from collections.abc import Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING
-
 from prefect import flow
 
 from covey.errors import CoveyError
-from covey.experiments.results import Result
 from covey.experiments.settings import read_settings
 from covey.files import write_json
 from covey.reading.corpus import Corpus
 from flows import places
-from tasks.trials import log_to_mlflow, read_dataset, run_steps
-
-if TYPE_CHECKING:
-    from covey.tracking.store import Store
+from tasks.trials import read_dataset, run_steps
 
 
 @flow(name="prepare", flow_run_name="prepare {dataset}")
@@ -32,14 +24,3 @@ def cluster(dataset: str, method: str) -> None:
     write_json(places.metrics(trial), {name: round(v, 4) for name, v in result.metrics().items()})
     if result.error:
         raise CoveyError(result.error)
-
-
-def publish(store: "Store", experiment: str, results: Mapping[Path, Result]) -> None:
-    """Log results to MLflow."""
-
-    @flow(name="publish")
-    def log_all() -> None:
-        for folder, result in results.items():
-            log_to_mlflow(store, experiment, result, folder)
-
-    log_all()

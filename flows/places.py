@@ -1,4 +1,4 @@
-"""Where the stages of dvc.yaml keep their files."""
+"""Where the flows keep their files."""
 
 from pathlib import Path
 
@@ -18,3 +18,11 @@ def run(trial: Trial) -> Path:
 
 def metrics(trial: Trial) -> Path:
     return Path("results/metrics", trial.dataset, f"{trial.name}.json")
+
+
+def trial(key: str) -> Path:
+    return Path("results/trials", key)
+
+
+def experiment(name: str) -> Path:
+    return Path("results/experiments", name)

@@ -53,23 +53,13 @@ def report() -> None:
     """Bring MLflow up to date and print the leaderboard. Fail if any trial did."""
     from covey.experiments.comparison import as_text, leaderboard
     from covey.spreadsheet import write_frame
-    from covey.tracking.runs import reconcile
-    from covey.tracking.store import open_store
+    from flows.publish import publish
 
     settings = read_settings()
     results = {folder: Result.read(folder) for folder in map(places.run, settings.trials())}
     board = leaderboard(list(results.values()))
     write_frame(places.LEADERBOARD, board)
-    with open_store() as store:
-        experiment = store.experiment(settings.mlflow_experiment)
-        missing = reconcile(store, experiment, [result.key for result in results.values()])
-        if missing:
-            server.connect()
-            from flows import compare
-
-            compare.publish(
-                store, experiment, {f: r for f, r in results.items() if r.key in missing}
-            )
+    publish(settings.mlflow_experiment, results, [places.LEADERBOARD])
     print(
         f"\n{as_text(board)}\n\nSaved as {places.LEADERBOARD}. Open MLflow and Prefect: make ui\n"
     )
@@ -81,7 +71,7 @@ def report() -> None:
 
 
 def _forget(trial: Trial) -> None:
-    """Make DVC run a failed trial again: drop its output, and the run-cache entry that restores it."""
+    """Make DVC run a failed trial again: drop its output and its entry in the run cache."""
     from dvc.repo import Repo
 
     with Repo() as repo:

@@ -29,7 +29,9 @@ class Checkout:
     @property
     def env(self):
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        own = {name: value for name, value in os.environ.items() if not name.startswith("MLFLOW_TR")}
+        own = {
+            name: value for name, value in os.environ.items() if not name.startswith("MLFLOW_TR")
+        }
         return own | {"PATH": path, "PYTHONPATH": str(self.folder / "src")} | self.extra
 
     def set(self, **params):
@@ -54,7 +56,16 @@ class Checkout:
 
     def commit(self):
         self.run("git", "add", "-A")
-        self.run("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "step")
+        self.run(
+            "git",
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.com",
+            "commit",
+            "-qm",
+            "step",
+        )
         return self.run("git", "rev-parse", "HEAD").strip()
 
     def mlflow(self):
@@ -71,7 +82,9 @@ class Checkout:
     def hold_prefect(self):
         """Keep the checkout's Prefect server up until the returned process's input closes."""
         code = "from flows.server import connect; print(connect(), flush=True); input()"
-        holder = self.start(sys.executable, "-c", code, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        holder = self.start(
+            sys.executable, "-c", code, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
         self.prefect = holder.stdout.readline().strip()
         assert self.prefect.startswith("http://127.0.0.1:")
         return holder

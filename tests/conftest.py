@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from tests.support import ROOT, SHARED
+from tests.support import ROOT, SHARED, SUBJECTS, hashing_encoder
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -34,3 +34,16 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the public corpora in ../shared/data")
     return SHARED
+
+
+@pytest.fixture(scope="module")
+def word_vectors(tmp_path_factory):
+    """Point COVEY_WORD_VECTORS at a GloVe file in which a subject's words lie together."""
+    path = tmp_path_factory.mktemp("vectors") / "planted.txt"
+    with path.open("w") as file:
+        for subject, words in SUBJECTS.items():
+            for word in words.split():
+                print(word, *hashing_encoder([f"{subject} {word}"])[0].round(4), file=file)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("COVEY_WORD_VECTORS", str(path))
+        yield path

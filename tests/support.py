@@ -36,7 +36,9 @@ def hashing_encoder(texts):
     def vector(word):
         return np.random.default_rng(zlib.crc32(word.encode())).normal(size=48)
 
-    return np.array([sum(map(vector, text.lower().replace(".", " ").split() or "-")) for text in texts])
+    return np.array(
+        [sum(map(vector, text.lower().replace(".", " ").split() or "-")) for text in texts]
+    )
 
 
 def write_rows(path, rows):

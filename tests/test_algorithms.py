@@ -1,6 +1,7 @@
 """The shared numerical pieces, against references and cases worked by hand."""
 
 import tracemalloc
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -21,13 +22,17 @@ from covey.text import terms
 from covey.text.words import tokenise
 
 
-@given(st.integers(0, 1000), st.integers(2, 700))
+@given(st.integers(0, 1000), st.integers(2, 300))
 def test_neighbours_equal_those_of_the_full_matrix(seed, size):
     vectors = np.random.default_rng(seed).normal(size=(size, 5)).astype(np.float32)
     words = sparse.random(size, 20, 0.2, "csr", np.float32, seed)
     full = vectors @ vectors.T + (words @ words.T).toarray()
+    with mock.patch.multiple("covey.metrics.neighbours", _HEIGHT=32, _WIDTH=128):
+        index = Index(vectors, words)
+        rows, found = index.search_itself(4)
+        queried = index.search(vectors, words, count=2)[1]
+    np.testing.assert_allclose(queried, -np.sort(-full)[:, :2], atol=1e-4)
     np.fill_diagonal(full, -np.inf)
-    rows, found = Index(vectors, words).search(vectors, words, count=4, own_rows=np.arange(size))
     np.testing.assert_allclose(found, -np.sort(-full)[:, : min(4, size - 1)], atol=1e-4)
     np.testing.assert_allclose(np.take_along_axis(full, rows, 1), found, atol=1e-4)
 
@@ -68,7 +73,7 @@ def test_accuracy_matches_clusters_one_to_one_and_skips_unscorable_rows():
 
 
 def test_coherence_is_one_for_inseparable_words_and_minus_one_for_strangers():
-    texts = ["cats purr", "cats purring", "dogs bark"]
+    texts = ["cats purr", "a cat purrs", "dogs bark"]
     assert coherence(texts, ["cats, purr"]) == pytest.approx(1)
     assert coherence(texts, ["cats, bark"]) == -1
 

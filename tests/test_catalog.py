@@ -26,7 +26,9 @@ def serve(monkeypatch, tmp_path):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         servers.append(server)
         base = f"http://127.0.0.1:{server.server_port}"
-        files = {f"{base}/{url.rpartition('/')[2]}": sha for url, sha in ENTRIES[name]["files"].items()}
+        files = {
+            f"{base}/{url.rpartition('/')[2]}": sha for url, sha in ENTRIES[name]["files"].items()
+        }
         monkeypatch.setattr(catalog, "catalog", lambda: {name: ENTRIES[name] | {"files": files}})
         return base
 
@@ -51,7 +53,9 @@ def test_a_download_parses_to_the_reference_corpus(name, shared, serve):
 
 
 @pytest.mark.parametrize(("content", "reason"), [(None, "404"), ("tampered", "SHA-256")])
-def test_a_missing_or_altered_source_names_the_address_and_the_mirror(serve, tmp_path, content, reason):
+def test_a_missing_or_altered_source_names_the_address_and_the_mirror(
+    serve, tmp_path, content, reason
+):
     if content:
         (tmp_path / "Tweet").write_text(content)
     base = serve("tweet", tmp_path)

@@ -32,7 +32,9 @@ def test_cluster_returns_every_row_with_its_answer(source, tmp_path, capsys):
     assert rows[7]["id"] == "007"
     clusters = read_rows(tmp_path / "covey-out/clusters.csv")
     assert list(clusters[0]) == ["cluster", "name", "size", "parent", "keywords", "example"]
-    assert {(r["cluster"], r["cluster_name"]) for r in rows} == {(c["cluster"], c["name"]) for c in clusters}
+    assert {(r["cluster"], r["cluster_name"]) for r in rows} == {
+        (c["cluster"], c["name"]) for c in clusters
+    }
     assert list(covey.load("covey-out/model").predict(TEXTS)) == [int(r["cluster"]) for r in rows]
 
 
@@ -48,7 +50,9 @@ def test_cluster_returns_every_row_with_its_answer(source, tmp_path, capsys):
         (["in.csv", "--out", "in.csv/out"], "is a file"),
     ],
 )
-def test_a_refusal_exits_2_with_one_line_and_writes_nothing(source, tmp_path, capsys, arguments, message):
+def test_a_refusal_exits_2_with_one_line_and_writes_nothing(
+    source, tmp_path, capsys, arguments, message
+):
     write_rows(tmp_path / "blank.csv", [("id", "text"), ("1", " ")])
     assert main(["cluster", *arguments]) == 2
     shown = capsys.readouterr()
@@ -82,7 +86,10 @@ def test_a_failed_write_leaves_the_earlier_result(source, tmp_path, monkeypatch)
 
 
 def test_methods_are_listed_without_importing_numpy():
-    code = "import sys; from covey.cli.main import main; main(['methods']); sys.exit('numpy' in sys.modules)"
+    code = (
+        "import sys; from covey.cli.main import main;"
+        "main(['methods']); sys.exit('numpy' in sys.modules)"
+    )
     shown = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert [line.split()[0] for line in shown.splitlines()] == list(METHODS)
 

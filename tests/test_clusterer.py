@@ -35,7 +35,8 @@ def test_the_default_finds_and_names_the_sample_subjects(sample, messages):
 
 
 @pytest.mark.parametrize(
-    "container", [tuple, iter, np.array, pd.DataFrame, lambda t: pd.Series(t, index=range(900, 990))]
+    "container",
+    [tuple, iter, np.array, pd.DataFrame, lambda t: pd.Series(t, index=range(900, 990))],
 )
 def test_any_container_of_texts_gives_the_same_clusters(model, container):
     assert (clone(model).fit_predict(container(TEXTS)) == model.labels_).all()

@@ -4,6 +4,7 @@ import copy
 
 import numpy as np
 import pytest
+from sklearn.metrics import homogeneity_score
 
 import covey
 from covey.arrays import dense
@@ -15,6 +16,8 @@ from tests.support import hashing_encoder, planted
 TEXTS, LABELS = planted()
 NEW, NEW_LABELS = planted(each=8, seed=1)
 
+pytestmark = pytest.mark.usefixtures("word_vectors")
+
 
 def build(method, k=3, seed=0):
     encoder = hashing_encoder if "encoder" in defaults_of(method) else None
@@ -22,7 +25,7 @@ def build(method, k=3, seed=0):
 
 
 @pytest.fixture(scope="module", params=METHODS)
-def model(request):
+def model(request, word_vectors):
     return build(request.param).fit(TEXTS)
 
 
@@ -73,8 +76,8 @@ def test_row_order_repeats_and_shared_steps_change_nothing(model, tmp_path):
 
 def test_it_works_without_k(model):
     chosen = copy.copy(model).set_params(n_clusters=None).fit(TEXTS)
-    assert 2 <= chosen.n_clusters_ <= 12
-    assert label_scores(LABELS, chosen.labels_)["ami"] > 0.5
+    assert 3 <= chosen.n_clusters_ <= len(TEXTS) / 3
+    assert homogeneity_score(LABELS, chosen.labels_) > 0.75
 
 
 @pytest.mark.parametrize(

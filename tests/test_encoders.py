@@ -35,7 +35,9 @@ def folder(original, tmp_path, monkeypatch):
     return str(tmp_path / "model")
 
 
-def test_the_export_agrees_with_the_original_on_texts_it_was_not_checked_on(encoder, original, messages):
+def test_the_export_agrees_with_the_original_on_texts_it_was_not_checked_on(
+    encoder, original, messages
+):
     assert isinstance(encoder, OnnxEncoder)
     texts = [*messages[:60], " ".join(messages)]
     cosines = np.sum(encoder.encode(texts) * original.encode(texts), axis=1)

@@ -30,7 +30,9 @@ def project(tmp_path_factory):
         "labelled": {"file": "data/labelled.csv", "label": "label", "k": "classes"},
         "bare": {"file": "data/bare.txt"},
     }
-    project = Checkout(tmp_path_factory.mktemp("project"), datasets=datasets, methods=METHODS, seeds=[0, 1])
+    project = Checkout(
+        tmp_path_factory.mktemp("project"), datasets=datasets, methods=METHODS, seeds=[0, 1]
+    )
     write_labelled(project, 0)
     (project.folder / "data/bare.txt").write_text("\n".join(planted(seed=5)[0]))
     project.first_commit = project.commit()
@@ -79,7 +81,7 @@ def test_the_logged_model_predicts_from_a_list_of_strings(project):
     code = (
         "import mlflow; mlflow.set_tracking_uri('sqlite:///mlruns/mlflow.db');"
         f"model = mlflow.pyfunc.load_model('runs:/{run.info.run_id}/model');"
-        "print(model.predict(['bake a cake', 'knead the bread', 'a trip to Mars']).cluster.tolist())"
+        "print(model.predict(['bake a cake', 'knead bread', 'fly to Mars']).cluster.tolist())"
     )
     lines = project.run(sys.executable, "-c", code).splitlines()
     first, second, third = json.loads(next(line for line in lines if line.startswith("[")))

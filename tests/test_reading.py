@@ -67,10 +67,13 @@ def test_a_text_file_has_one_item_a_line(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "texts", [["late, again", "no commas", "a, b, c"], ["late, again", "broken, sadly"], ["a; b", "c"]]
+    "texts",
+    [["late, again", "no commas", "a, b, c"], ["late, again", "broken, sadly"], ["a; b", "c"]],
 )
 def test_a_single_column_keeps_its_unquoted_separators(tmp_path, texts):
-    assert read(tmp_path, "a.csv", "\n".join(["text", *texts])) == Table(["text"], [[t] for t in texts])
+    assert read(tmp_path, "a.csv", "\n".join(["text", *texts])) == Table(
+        ["text"], [[t] for t in texts]
+    )
 
 
 def test_json_values_stay_as_typed(tmp_path):
@@ -116,7 +119,9 @@ def test_chinese_text_is_told_from_its_category():
     assert text_columns(table, []) == [1]
 
 
-CELLS = st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]) | st.sampled_from('\n,;"\t|'))
+CELLS = st.text(
+    st.characters(codec="utf-8", exclude_categories=["Cc"]) | st.sampled_from('\n,;"\t|')
+)
 
 
 @given(st.lists(st.lists(CELLS, min_size=3, max_size=3), min_size=1), st.sampled_from(",;\t"))

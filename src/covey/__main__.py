@@ -1,7 +1,5 @@
 """`python -m covey` is the `covey` command."""
 
-import sys
+from covey.cli.main import run
 
-from covey.cli.main import main
-
-sys.exit(main())
+run()

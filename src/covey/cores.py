@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cache
 from typing import TypeVar
 
@@ -23,9 +24,9 @@ def on_all_cores(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> It
     if len(pieces) < 2:
         yield from map(work, pieces)
         return
-    pool = ThreadPoolExecutor(core_count())
+    pool, context = ThreadPoolExecutor(core_count()), copy_context()  # for progress reports
     try:
         with threadpool_limits(1, "blas"):
-            yield from pool.map(work, pieces)
+            yield from pool.map(lambda piece: context.copy().run(work, piece), pieces)
     finally:
         pool.shutdown(cancel_futures=True)

@@ -16,3 +16,9 @@ def unknown(kind: str, name: object, choices: Iterable[str]) -> CoveyError:
     return CoveyError(
         f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(known) or '(none)'}."
     )
+
+
+def check_choice(kind: str, name: object, choices: Iterable[str]) -> None:
+    """Refuse a name that is not among `choices`."""
+    if name not in list(choices):
+        raise unknown(kind, name, choices)

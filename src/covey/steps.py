@@ -1,12 +1,15 @@
 """What a method is made of: named steps that read and add fields of one state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar
 
 import numpy as np
 
+from covey import progress
 from covey.arrays import Array, Matrix, Sparse
+
+DEFAULT_RANK = 30
 
 
 def _unset() -> Any:
@@ -27,6 +30,15 @@ class State:
         One vector per text from an encoder, or as the user gave them.
     graph
         Weighted links from each text to its nearest fitted texts.
+    words, word_graph, word_vectors
+        A vocabulary, the links between its words, and one vector per word.
+    sentences, sentence_vectors
+        Each text's sentences, and their vectors end to end.
+    keywords
+        Texts x vocabulary, marking each text's keywords.
+    nodes, node_counts, edges
+        The keyword graphs: node features end to end, the nodes per text, and one block-diagonal
+        matrix per kind of edge.
     vectors
         The method's document vectors.
     labels, confidence
@@ -40,6 +52,15 @@ class State:
     terms: Sparse = None
     embeddings: Array = _unset()
     graph: Sparse = None
+    words: list[str] = field(default_factory=list)
+    word_graph: Sparse = None
+    word_vectors: Array = _unset()
+    sentences: list[list[str]] = field(default_factory=list)
+    sentence_vectors: Array = _unset()
+    keywords: Sparse = None
+    nodes: Array = _unset()
+    node_counts: Array = _unset()
+    edges: list[Sparse] = field(default_factory=list)
     vectors: Matrix = _unset()
     labels: Array = _unset()
     confidence: Array = _unset()
@@ -74,6 +95,11 @@ class Step:
         return {name: value for name, value in vars(self).items() if name.endswith("_")}
 
 
+def rank_of(rank: int | None, state: State) -> int:
+    """Return a step's rank or topic count: its own parameter, else k, else a fixed default."""
+    return rank or state.n_clusters or DEFAULT_RANK
+
+
 #: Fits one step. Flows pass their own, to make each step a task.
 Runner = Callable[[Step, State], State]
 
@@ -81,3 +107,11 @@ Runner = Callable[[Step, State], State]
 def fit_step(step: Step, state: State) -> State:
     """The plain runner."""
     return step.fit(state)
+
+
+def transform(steps: Iterable[Step], state: State) -> State:
+    """Send unseen texts through fitted steps."""
+    for step in steps:
+        progress.begin(step.name)
+        state = step.transform(state)
+    return state

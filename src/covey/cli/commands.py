@@ -2,12 +2,16 @@
 
 import logging
 from argparse import Namespace
+from contextlib import AbstractContextManager, nullcontext
 
 import covey
 from covey.cli import output, terminal
-from covey.methods.registry import module_of
+from covey.encoders.ahead import encoding_ahead
+from covey.encoders.load import DEFAULT_ENCODER
+from covey.methods.registry import DEFAULT_METHOD, module_of
 from covey.reading.columns import labels_of, text_columns, texts_of
 from covey.reading.table import Table, read_table
+from covey.text.distinct import distinct_texts
 
 logger = logging.getLogger(__name__)
 
@@ -17,11 +21,11 @@ def cluster(arguments: Namespace) -> None:
     module_of(arguments.method)  # refuse a wrong name before any work
     table, texts = _read(arguments, arguments.label)
     labels = labels_of(table, arguments.label) if arguments.label else None
-    output.check_folder(arguments.out, arguments.file)
-    model = covey.TextClusterer(
-        arguments.method, arguments.k, arguments.seed, encoder=arguments.encoder
-    )
-    with terminal.progress_bars():
+    with _head_start(arguments, texts), terminal.progress_bars():
+        output.check_folder(arguments.out, arguments.file)
+        model = covey.TextClusterer(
+            arguments.method, arguments.k, arguments.seed, encoder=arguments.encoder
+        )
         model.fit(texts)
     scores = {}
     if labels:
@@ -37,3 +41,9 @@ def _read(arguments: Namespace, label: str | None = None) -> tuple[Table, list[s
     table = read_table(arguments.file)
     columns = text_columns(table, arguments.text, label)
     return table, texts_of(table, columns)
+
+
+def _head_start(arguments: Namespace, texts: list[str]) -> AbstractContextManager[None]:
+    if arguments.method != DEFAULT_METHOD:
+        return nullcontext()
+    return encoding_ahead(arguments.encoder or DEFAULT_ENCODER, distinct_texts(texts).texts)

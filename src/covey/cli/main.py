@@ -1,6 +1,7 @@
 """Parse the command line and turn refusals into exit status 2."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -66,3 +67,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("covey: interrupted", file=sys.stderr)
         return 130
     return 0
+
+
+def run() -> None:
+    """The program's entry point."""
+    gc.set_threshold(200_000)  # a run makes millions of small objects and few cycles
+    status = main()
+    gc.freeze()  # spares the sweep over them at exit
+    sys.exit(status)

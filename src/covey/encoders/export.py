@@ -12,8 +12,8 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 
-from covey.arrays import unit_rows
-from covey.encoders.onnx_encoder import OnnxEncoder
+from covey.arrays import Array, unit_rows
+from covey.encoders.onnx_encoder import OnnxEncoder, open_session
 from covey.encoders.quantise import quantise
 from covey.errors import CoveyError
 from covey.files import write_json
@@ -38,6 +38,20 @@ _SENTENCES = [
     "thanks",
 ]
 _PROBES = [*_SENTENCES, " ".join(_SENTENCES[:6]), " ".join(_SENTENCES[::-1] * 6)]
+# Sets the int8 scales. The probes are other texts, so that the check means something.
+_CALIBRATION = [
+    "Why was my card declined at the shop?",
+    "Storm closes schools across the north; 40,000 homes without power",
+    "TypeError: 'NoneType' object is not subscriptable (line 12) in main.py",
+    "a randomised trial of two vaccines in older adults",
+    "WORST SERVICE EVER... never again :(",
+    "Shares rose 3.5 pct to 41.25 dlrs after the company's Q2 profit beat forecasts.",
+    "She told him that they would leave before dawn, but nobody believed her.",
+    "Je voudrais changer mon adresse de livraison, s'il vous plaît.",
+    "Где можно купить билеты на концерт?",
+    "明日の天気は晴れのち雨でしょう",
+    "ok",
+]
 _NOISY = ("torch.onnx", "onnxscript", "transformers", "covey.encoders.onnx_encoder")
 
 
@@ -70,8 +84,10 @@ def export(name: str, record: Path) -> None:
     prompt = original.prompts.get(original.default_prompt_name) or ""
     try:
         with _quiet():
-            _write_tokenizer(original, folder / "tokenizer.json")
-            _write_model(original, folder / "model.onnx")
+            tokenizer = _write_tokenizer(original, folder / "tokenizer.json")
+            texts = [*_CALIBRATION, " ".join(_CALIBRATION * 4)]
+            ids = [np.array([tokenizer.encode(prompt + text).ids], np.int64) for text in texts]
+            _write_model(original, ids, folder / "model.onnx")
             exported = OnnxEncoder(folder, prompt).encode(_PROBES)
     except (OSError, MemoryError):
         raise  # says nothing about the model, so it must not be remembered
@@ -107,14 +123,19 @@ class _Unpadded(torch.nn.Module):
         return features["sentence_embedding"]
 
 
-def _write_tokenizer(original: Any, path: Path) -> None:
+def _write_tokenizer(original: Any, path: Path) -> Tokenizer:
     tokenizer = Tokenizer.from_str(original.tokenizer.backend_tokenizer.to_str())
     tokenizer.no_padding()
     tokenizer.enable_truncation(original.max_seq_length)
     path.write_text(tokenizer.to_str(), encoding="utf-8")
+    return tokenizer
 
 
-def _write_model(original: Any, path: Path) -> None:
+def _write_model(original: Any, calibration: list[Array], path: Path) -> None:
+    def calibrate(model: bytes, names: list[str]) -> Iterator[list[Array]]:
+        session = open_session(model)
+        return (session.run(names, {"ids": ids}) for ids in calibration)
+
     original[0].auto_model.set_attn_implementation("eager")
     program: Any = torch.onnx.export(
         _Unpadded(original).eval(),
@@ -125,7 +146,7 @@ def _write_model(original: Any, path: Path) -> None:
         verbose=False,
     )
     model = program.model_proto
-    quantise(model)
+    quantise(model, calibrate)
     path.write_bytes(model.SerializeToString())
 
 

@@ -70,7 +70,13 @@ def load_encoder(name: str) -> Encoder:
     return _open(name, _export_folder(name))
 
 
-def folder_stamp(folder: Path) -> list[Any]:
+def is_exported(name: str) -> bool:
+    """Say whether an encoder's int8 export is in the cache."""
+    record = _export_folder(full_name(name)) / "export.json"
+    return record.exists() and read_json(record)["faithful"]
+
+
+def _folder_stamp(folder: Path) -> list[Any]:
     """Return something that changes when a file in `folder` does."""
     files = sorted(path for path in folder.rglob("*") if path.is_file())
     return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
@@ -79,7 +85,7 @@ def folder_stamp(folder: Path) -> list[Any]:
 def _export_folder(name: str) -> Path:
     # The check against the original holds for one kind of processor only.
     simd = np.show_config(mode="dicts").get("SIMD Extensions")
-    files = folder_stamp(Path(name)) if Path(name).is_dir() else []
+    files = _folder_stamp(Path(name)) if Path(name).is_dir() else []
     key = hash_of([_EXPORT_VERSION, name, files, platform.machine(), simd])
     return cache_folder() / "encoders" / f"{re.sub(r'[^A-Za-z0-9.-]', '_', Path(name).name)}-{key}"
 

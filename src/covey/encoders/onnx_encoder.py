@@ -5,6 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -13,30 +14,35 @@ from covey import progress
 from covey.arrays import Array
 from covey.cores import on_all_cores
 
-_BATCH_TOKENS = 512  # activations of this size stay in a core's cache
+_BATCH_TOKENS = 384  # activations of this size stay in a core's cache
 _CHUNK_TEXTS = 20_000  # tokenised at a time, which bounds memory
 
 logger = logging.getLogger(__name__)
+
+
+def open_session(model: str | bytes) -> Any:
+    """Open an ONNX model, by path or content, for single-threaded runs."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read when the library loads
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(
+        model,
+        options,
+        providers=["CPUExecutionProvider"],
+        # The fused kernel takes four times as long as the two that it replaces.
+        disabled_optimizers=["SkipLayerNormFusion"],
+    )
 
 
 class OnnxEncoder:
     """Encode batches of equally long texts, one batch per core, with no padding or mask."""
 
     def __init__(self, folder: Path, prompt: str = "") -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read when the library loads
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(
-            str(folder / "model.onnx"),
-            options,
-            providers=["CPUExecutionProvider"],
-            # The fused kernel takes four times as long as the two that it replaces.
-            disabled_optimizers=["SkipLayerNormFusion"],
-        )
+        self._session = open_session(str(folder / "model.onnx"))
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._max_tokens = self._tokenizer.truncation["max_length"]
         self._prompt = prompt

@@ -55,7 +55,7 @@ def leaderboard(results: Sequence[Result]) -> pd.DataFrame:
 def _ranked(contest: list[Result]) -> list[dict[str, Any]]:
     def row(result: Result, **more: Any) -> dict[str, Any]:
         trial = result.trial
-        named = {"dataset": trial.dataset, "train_share": trial.train_share, "method": trial.name}
+        named = {"dataset": trial.dataset, "train_share": trial.train_share, "method": trial.title}
         return named | result.metrics() | more
 
     rows = []

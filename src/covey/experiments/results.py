@@ -31,6 +31,12 @@ class Trial:
     k: int | str | None = None
     protocol: str = "whole"
     train_share: float | None = None
+    swept: dict[str, Any] = field(default_factory=dict)  # the values of a sweep that it takes
+
+    @property
+    def title(self) -> str:
+        """Its name, with the swept values."""
+        return " ".join([self.name, *(f"{name}={value}" for name, value in self.swept.items())])
 
 
 @dataclass

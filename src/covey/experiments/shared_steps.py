@@ -39,7 +39,7 @@ class SharedSteps:
             outcome = read_bundle(index)
             vars(step).update(outcome["learned"])
         else:
-            # Hiding the other fields makes a wrong `reads` fail, where it would share a wrong result.
+            # With the other fields hidden, a wrong `reads` fails and shares no wrong result.
             before = State(**{n: getattr(state, n) for n in step.reads}) if step.reads else state
             started = time.perf_counter()
             after = step.fit(before)

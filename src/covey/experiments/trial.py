@@ -2,9 +2,10 @@
 
 import logging
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,13 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import train_test_split
 from sklearn.svm import LinearSVC
 
-from covey.arrays import Array
+from covey.arrays import Array, Matrix, stack
 from covey.errors import CoveyError
 from covey.experiments.fingerprint import method_hash
 from covey.experiments.memory import peak_memory
 from covey.experiments.results import Result, Trial
 from covey.experiments.shared_steps import SharedSteps
-from covey.grouping.centres import kmeans
+from covey.grouping.kmeans import KMeans
 from covey.methods.registry import build_steps, defaults_of
 from covey.metrics.agreement import label_scores
 from covey.metrics.label_free import coherence, silhouette, stability
@@ -27,7 +28,7 @@ from covey.model.clusterer import TextClusterer
 from covey.reading.corpus import Corpus
 from covey.representations.encode import Encode
 from covey.spreadsheet import write_frame
-from covey.steps import State, Step
+from covey.steps import Runner, State, Step, transform
 from covey.text.distinct import distinct_texts
 
 #: Does a named piece of work. Flows pass their own, to make each piece a task.
@@ -92,7 +93,10 @@ class _Run:
     def whole(self, folder: Path, keep_model: bool) -> None:
         clusterings = []
         for seed in self.trial.seeds:
-            model = self._fit(self.corpus.texts, seed)
+            k = self.corpus.cluster_count(self.trial.k)
+            model = TextClusterer(self.trial.method, k, seed, method_params=self.trial.parameters)
+            with self._runner() as runner:
+                model.fit(self.corpus.texts, runner=runner)
             self._score(partial(self._whole_scores, model))
             clusterings.append(model.labels_)
             if len(clusterings) == 1:
@@ -113,42 +117,63 @@ class _Run:
             train, test = train_test_split(
                 rows, train_size=self.trial.train_share, random_state=seed
             )
-            model = self._fit(list(texts[train]), seed, None if encoded is None else encoded[train])
-            vectors = self.perform("transform", partial(model.transform, texts, vectors=encoded))
+            vectors = self._inductive_vectors(train, seed, encoded)
             if self.trial.protocol == "classification":
                 self._score(partial(_classify, vectors, labels, train, test, seed))
             else:
                 # A tenth of a corpus lacks some classes, so "classes" counts those it has.
-                k = Corpus([], list(labels[test])).cluster_count(self.trial.k) or model.n_clusters_
+                k = Corpus([], list(labels[test])).cluster_count(
+                    self.trial.swept.get("k", self.trial.k)
+                )
                 self._score(partial(_cluster, vectors[test], labels[test], k, seed))
 
-    def _fit(self, texts: list[str], seed: int, vectors: Array | None = None) -> TextClusterer:
-        trial, steps = self.trial, SharedSteps(self.shared)
+    def _inductive_vectors(self, train: Array, seed: int, encoded: Array) -> Matrix:
+        """Return what `transform` gives each row after a fit on `train`, without its grouping."""
+        everything = distinct_texts(self.corpus.texts)
+        fitted = np.unique(everything.of_row[train])
+        unseen = np.setdiff1d(np.arange(len(everything.texts)), fitted)
+
+        def state_of(rows: Array) -> State:
+            return State(
+                [everything.texts[row] for row in rows],
+                n_clusters=self.corpus.cluster_count(self.trial.k),
+                seed=seed,
+                embeddings=encoded[rows] if encoded.size else encoded,
+            )
+
+        steps = build_steps(self.trial.method, self.trial.parameters)[:-1]
+        with self._runner() as runner:
+            parts = [reduce(lambda state, step: runner(step, state), steps, state_of(fitted))]
+        if len(unseen):
+            parts.append(self.perform("transform", partial(transform, steps, state_of(unseen))))
+        order = np.argsort(np.concatenate([fitted, unseen]))
+        return stack([part.vectors for part in parts])[order[everything.of_row]]
+
+    @contextmanager
+    def _runner(self) -> Iterator[Runner]:
+        """Yield the runner for one seed's fit, and note its seconds and loss curves."""
+        shared = SharedSteps(self.shared)
 
         def runner(step: Step, state: State) -> State:
-            return self.perform(step.name, partial(steps, step, state))
-
-        k = self.corpus.cluster_count(trial.k)
-        model = TextClusterer(trial.method, k, seed, method_params=trial.parameters)
-        model.fit(texts, vectors=vectors, runner=runner)
-        for name, seconds in steps.seconds.items():
-            self.result.seconds[name] = self.result.seconds.get(name, 0) + seconds / len(
-                trial.seeds
-            )
-        for step in model.steps_:
+            state = self.perform(step.name, partial(shared, step, state))
             for name, curve in getattr(step, "curves_", {}).items():
                 self.result.curves.setdefault(name, curve)
-        return model
+            return state
 
-    def _encoded(self) -> Array | None:
-        """Encode the corpus once for every split. The encoder learns nothing from it."""
+        yield runner
+        seconds = self.result.seconds
+        for name, taken in shared.seconds.items():
+            seconds[name] = seconds.get(name, 0) + taken / len(self.trial.seeds)
+
+    def _encoded(self) -> Array:
+        """Encode the distinct texts once for every split. The encoder learns nothing from it."""
         for step in build_steps(self.trial.method, self.trial.parameters):
             if type(step) is Encode:
                 found, steps = distinct_texts(self.corpus.texts), SharedSteps(self.shared)
                 state = self.perform(step.name, partial(steps, step, State(found.texts)))
                 self.result.seconds |= steps.seconds
-                return state.embeddings[found.of_row]
-        return None
+                return state.embeddings
+        return np.empty(0)
 
     def _score(self, scores: Callable[[], dict[str, float]]) -> None:
         for name, value in self.perform("evaluation", scores).items():
@@ -174,5 +199,6 @@ def _classify(
     }
 
 
-def _cluster(vectors: Any, labels: Array, k: int, seed: int) -> dict[str, float]:
-    return label_scores(labels, kmeans(vectors, min(k, len(labels)), seed, n_init=5))
+def _cluster(vectors: Any, labels: Array, k: int | None, seed: int) -> dict[str, float]:
+    state = State(vectors=vectors, n_clusters=k and min(k, len(labels)), seed=seed)
+    return label_scores(labels, KMeans().partition(state))

@@ -2,12 +2,13 @@
 
 import warnings
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from sklearn import cluster
 from sklearn.exceptions import ConvergenceWarning
 
-from covey.arrays import Array, Matrix, group_means, squared_norms
+from covey.arrays import Array, Matrix, dense, group_means, squared_norms
 from covey.steps import State, Step
 
 _BLOCK = 4096
@@ -36,8 +37,26 @@ def margin(near: Array, far: Array) -> Array:
     return 1 - (near + 1e-6) / (far + 1e-6)
 
 
+def spread_start(points: Matrix, count: int, random_state: Any, trials: int = 0) -> Array:
+    """Return greedy k-means++ centres. scikit-learn's take five times as long on float32 rows."""
+    trials = trials or 2 + int(np.log(count))
+    norms = squared_norms(points)
+    gaps = np.full(len(norms), np.inf, np.float32)
+    chosen = []
+    for _ in range(count):
+        totals = np.cumsum(gaps if chosen else np.ones_like(gaps), dtype=np.float64)
+        drawn = np.searchsorted(totals, random_state.random(trials) * totals[-1])
+        products = np.array([points @ row for row in dense(points[drawn])])
+        options = np.clip(norms[drawn, None] + norms - 2 * products, 0, gaps)
+        best = options.sum(axis=1).argmin()
+        gaps = options[best]
+        chosen.append(drawn[best])
+    return dense(points[chosen])
+
+
 def kmeans(points: Matrix, count: int, seed: int, **options: object) -> Array:
     """Return scikit-learn's k-means labels, with none of the `count` groups empty."""
+    options.setdefault("init", spread_start)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # too few distinct points: see below
         labels = cluster.KMeans(count, random_state=seed, **options).fit_predict(points)
@@ -65,11 +84,15 @@ class Grouping(Step):
 
     def fit(self, state: State) -> State:
         self.centres_ = self.centres_of(state.vectors, self.partition(state))
-        state = self.transform(state)
+        state = self.place(state)
         labels = fill_empty(state.labels.copy(), len(self.centres_))
         return replace(state, labels=labels, confidence=state.confidence * (labels == state.labels))
 
     def transform(self, state: State) -> State:
+        return self.place(state)
+
+    def place(self, state: State) -> State:
+        """Give each vector its nearest centre."""
         labels, near, far = two_nearest(state.vectors, self.centres_)
         # A text with no known word has a zero vector, which says nothing about its cluster.
         confidence = margin(near, far) * (squared_norms(state.vectors) > 0)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
@@ -34,3 +35,14 @@ class KMeans(Grouping):
     def partition(self, state: State) -> Array:
         count = state.n_clusters or choose_count(state.vectors, state.seed)
         return kmeans(state.vectors, count, state.seed, n_init=self.restarts)
+
+
+@dataclass(eq=False)
+class TopicKMeans(KMeans):
+    """K-means on topic weights that starts with one cluster per topic, if there are k topics."""
+
+    def partition(self, state: State) -> Array:
+        if state.n_clusters != state.vectors.shape[1]:
+            return super().partition(state)
+        topics = np.eye(state.vectors.shape[1], dtype=np.float32)
+        return kmeans(state.vectors, len(topics), state.seed, init=topics, n_init=1)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.cluster import kmeans_plusplus
 
 from covey.arrays import (
     Array,
@@ -16,11 +15,11 @@ from covey.arrays import (
     squared_norms,
     unit_rows,
 )
-from covey.grouping.centres import Grouping, fill_empty, kmeans, margin, two_nearest
+from covey.grouping.centres import Grouping, fill_empty, kmeans, margin, spread_start, two_nearest
 from covey.steps import State
 
 _CANDIDATE_RATIO = 1.08  # between one k that is scored and the next
-_SCORED_TEXTS = 5000
+_SCORED_TEXTS = 3000
 
 
 def merge_order(centres: Array, sizes: Array, exponent: float) -> Array:
@@ -74,8 +73,8 @@ class Tree:
     def __init__(self, points: Array, seed: int, exponent: float = 0.6, at_least: int = 1) -> None:
         self.points = points
         count = min(len(points), max(round(4 * len(points) ** 0.5), 2 * at_least))
-        start = kmeans_plusplus(points, count, random_state=seed, n_local_trials=2)[0]
-        self.leaves = kmeans(points, count, seed, init=start, n_init=1, max_iter=15)
+        start = spread_start(points, count, np.random.default_rng(seed), trials=1)
+        self.leaves = kmeans(points, count, seed, init=start, n_init=1, max_iter=10)
         self.centres = group_means(points, self.leaves, count)
         self.sizes = np.bincount(self.leaves)
         self.merges = merge_order(self.centres, self.sizes, exponent)

@@ -14,7 +14,22 @@ if TYPE_CHECKING:
 DEFAULT_METHOD = "diffusion"
 METHODS = {
     "diffusion": "Sentence vectors smoothed over a neighbour graph, cut from a merge tree",
+    "idrl": "For short texts: GraphSAGE on a word graph with NMF features, with k-means",
+    "kcg": "For long texts: an autoencoder on keyword graphs, with spectral clustering",
     "tfidf": "TF-IDF weights of stems, with k-means",
+    "lsi": "Latent semantic indexing, with k-means",
+    "lpp": "Locality preserving projection, with k-means",
+    "nmf": "Non-negative factors of the documents x terms matrix",
+    "graph-nmf": "IDRL's NMF word features alone, with k-means",
+    "lda": "Latent Dirichlet allocation",
+    "btm": "The biterm topic model",
+    "gsdmm": "A Dirichlet multinomial mixture: one topic per text",
+    "word2vec": "The mean of word vectors trained on the texts, with k-means",
+    "doc2vec": "Paragraph vectors trained on the texts, with k-means",
+    "sif": "Pretrained word vectors weighted by smooth inverse frequency, with k-means",
+    "d2c": "Wasserstein clustering of distributions over pretrained word vectors",
+    "avg-glove": "The mean of pretrained word vectors, with k-means",
+    "avg-bert": "The mean of BERT's sentence vectors, with k-means",
     "avg-sbert": "Sentence vectors as they are, with k-means",
 }
 _MAY_BE_ZERO = {"rounds", "epochs"}
@@ -52,7 +67,7 @@ def _check_kind(what: str, value: Any, default: Any, least: int) -> None:
     if isinstance(default, bool):
         if not isinstance(value, bool):
             raise CoveyError(f"{what} must be true or false, not {value!r}.")
-    elif isinstance(default, int):
+    elif isinstance(default, int) or (what.endswith("rank") and value is not None):
         if not isinstance(value, Integral) or int(value) < least:
             raise CoveyError(f"{what} must be a whole number, {least} or more, not {value!r}.")
     elif isinstance(default, float) and not (isinstance(value, Real) and float(value) >= 0):

@@ -6,9 +6,11 @@ from scipy import sparse
 
 from covey import progress
 from covey.arrays import Array, Matrix, Sparse, stochastic
-from covey.cores import on_all_cores
+from covey.cores import core_count, on_all_cores
 
-_BLOCK_CELLS = 2**23
+_HEIGHT = 512
+_WIDTH = 4096
+_MAX_PARTS = 8  # each holds a list of neighbours for every row
 
 
 class Index:
@@ -18,40 +20,62 @@ class Index:
     """
 
     def __init__(self, vectors: Matrix, terms: Sparse = None) -> None:
-        self._vectors, terms = _parts(vectors, terms)
-        self._postings = terms.T.tocsr()
+        self._vectors, self._terms = _parts(vectors, terms)
+        self._starts = range(0, len(self._vectors), _WIDTH)
+        self._postings = {
+            start: self._terms[start : start + _WIDTH].T.tocsr() for start in self._starts
+        }
 
-    def search(
-        self, vectors: Matrix, terms: Sparse = None, *, count: int, own_rows: Array | None = None
-    ) -> tuple[Array, Array]:
-        """Return each query's `count` nearest rows and their similarities, nearest first.
-
-        `own_rows` gives each query a row to skip: itself, when the queries are in the index.
-        """
+    def search(self, vectors: Matrix, terms: Sparse = None, *, count: int) -> tuple[Array, Array]:
+        """Return each query's `count` nearest rows and their similarities, nearest first."""
         queries, terms = _parts(vectors, terms)
+        rows, best = _lists(len(queries), min(count, len(self._vectors)))
+
+        def search_block(top: int) -> int:
+            words = _csr_arrays(terms[top : top + _HEIGHT])
+            for left in self._starts:
+                _collect(
+                    self._scores(queries[top : top + _HEIGHT], words, left),
+                    top,
+                    left,
+                    False,
+                    rows,
+                    best,
+                )
+            return top + _HEIGHT
+
+        for done in on_all_cores(search_block, range(0, len(queries), _HEIGHT)):
+            progress.advance(min(1, done / len(queries)))
+        return rows, best
+
+    def search_itself(self, count: int) -> tuple[Array, Array]:
+        """Like `search` with the rows as queries, but skip each row itself, in half the time."""
         size = len(self._vectors)
-        count = min(count, size - (own_rows is not None))
-        skipped = np.full(len(queries), -1) if own_rows is None else own_rows
-        rows = np.zeros((len(queries), count), np.int32)
-        similarities = np.full((len(queries), count), -np.inf, np.float32)
-        height = max(16, min(512, _BLOCK_CELLS // size))
+        count = min(count, size - 1)
+        tops = range(0, size if count else 0, _HEIGHT)
 
-        def search_block(start: int) -> int:
-            block = slice(start, start + height)
-            _select(
-                queries[block] @ self._vectors.T,
-                _csr_arrays(terms[block]),
-                _csr_arrays(self._postings),
-                skipped[block].astype(np.int64),
-                rows[block],
-                similarities[block],
-            )
-            return start + height
+        def search_part(part: int) -> tuple[Array, Array]:
+            rows, best = _lists(size, count)
+            for top in tops[part::parts]:
+                words = _csr_arrays(self._terms[top : top + _HEIGHT])
+                for left in self._starts[top // _WIDTH :]:
+                    scores = self._scores(self._vectors[top : top + _HEIGHT], words, left, top)
+                    _collect(scores, top, max(left, top), True, rows, best)
+                if part == 0:
+                    progress.advance(1 - (1 - top / size) ** 2)
+            return rows, best
 
-        if count:
-            for done in on_all_cores(search_block, range(0, len(queries), height)):
-                progress.advance(min(1, done / len(queries)))
-        return rows, similarities
+        parts = max(1, min(core_count(), _MAX_PARTS, len(tops)))
+        rows, best = map(np.hstack, zip(*on_all_cores(search_part, range(parts)), strict=True))
+        order = np.lexsort((rows, -best))[:, :count]
+        return np.take_along_axis(rows, order, 1), np.take_along_axis(best, order, 1)
+
+    def _scores(self, queries: Array, words: tuple[Array, ...], left: int, first: int = 0) -> Array:
+        """Return the similarities to the rows of the tile at `left`, from row `first` on."""
+        skipped = max(0, first - left)
+        scores = queries @ self._vectors[left + skipped : left + _WIDTH].T
+        _add_words(scores, words, _csr_arrays(self._postings[left]), skipped)
+        return scores
 
 
 def link(rows: Array, weights: Array, size: int) -> Sparse:
@@ -68,10 +92,7 @@ def affinity(rows: Array, similarities: Array, size: int) -> Sparse:
 def neighbour_graph(vectors: Matrix, terms: Sparse = None, *, count: int) -> Sparse:
     """Return the symmetric graph that links each row to its nearest others."""
     size = vectors.shape[0]
-    found = Index(vectors, terms).search(
-        vectors, terms, count=neighbour_count(count, size), own_rows=np.arange(size)
-    )
-    graph = affinity(*found, size)
+    graph = affinity(*Index(vectors, terms).search_itself(neighbour_count(count, size)), size)
     return ((graph + graph.T) / 2).tocsr()
 
 
@@ -89,40 +110,58 @@ def _parts(vectors: Matrix, terms: Sparse) -> tuple[Array, Sparse]:
     return np.ascontiguousarray(vectors, np.float32), terms
 
 
-def _csr_arrays(matrix: Sparse) -> tuple[Array, Array, Array]:
+def _csr_arrays(matrix: Sparse) -> tuple[Array, ...]:
     return matrix.indptr, matrix.indices, matrix.data
 
 
+def _lists(size: int, count: int) -> tuple[Array, Array]:
+    return np.zeros((size, count), np.int32), np.full((size, count), -np.inf, np.float32)
+
+
 @njit(nogil=True, cache=True)
-def _select(
-    block: Array,
-    terms: tuple[Array, Array, Array],
-    postings: tuple[Array, Array, Array],
-    skipped: Array,
-    rows: Array,
-    best: Array,
+def _add_words(
+    scores: Array, terms: tuple[Array, ...], postings: tuple[Array, ...], skipped: int
 ) -> None:
-    """Add the sparse products to `block`, then keep each row's largest values, in order."""
     starts, words, weights = terms
     posting_starts, holders, held = postings
-    last = best.shape[1] - 1
-    for query in range(len(block)):
-        scores = block[query]
+    for query in range(len(scores)):
         for entry in range(starts[query], starts[query + 1]):
             word = words[entry]
             for posting in range(posting_starts[word], posting_starts[word + 1]):
-                scores[holders[posting]] += weights[entry] * held[posting]
-        if skipped[query] >= 0:
-            scores[skipped[query]] = -np.inf
-        floor = best[query, last]
-        for row in range(len(scores)):
-            score = scores[row]
-            if score > floor:
-                place = last
-                while place > 0 and best[query, place - 1] < score:
-                    best[query, place] = best[query, place - 1]
-                    rows[query, place] = rows[query, place - 1]
-                    place -= 1
-                best[query, place] = score
-                rows[query, place] = row
-                floor = best[query, last]
+                if holders[posting] >= skipped:
+                    scores[query, holders[posting] - skipped] += weights[entry] * held[posting]
+
+
+@njit(nogil=True, cache=True)
+def _collect(scores: Array, top: int, left: int, mirror: bool, rows: Array, best: Array) -> None:
+    """Offer each score to its query's list. With `mirror`, offer each pair once, to both rows.
+
+    Every list gets its candidates in rising order, so a tie always goes to the earlier row.
+    """
+    width = scores.shape[1]
+    floors = best[left : left + width, -1].copy() if mirror else np.full(width, np.inf, np.float32)
+    for line in range(len(scores)):
+        query, own = top + line, scores[line]
+        floor = best[query, -1]
+        for start in range(max(0, query + 1 - left) if mirror else 0, width, 64):
+            chunk, limits = own[start : start + 64], floors[start : start + 64]
+            hits = 0
+            for place in range(len(chunk)):  # has no branch, so that it is vectorised
+                hits += (chunk[place] > floor) | (chunk[place] > limits[place])
+            for place in range(len(chunk) if hits else 0):
+                row = left + start + place
+                if chunk[place] > floor:
+                    floor = _insert(rows, best, query, row, chunk[place])
+                if chunk[place] > limits[place]:
+                    limits[place] = _insert(rows, best, row, query, chunk[place])
+
+
+@njit(nogil=True, cache=True)
+def _insert(rows: Array, best: Array, owner: int, row: int, score: float) -> float:
+    """Put a row into a sorted list, and return the score that the next one must beat."""
+    place = best.shape[1] - 1
+    while place > 0 and best[owner, place - 1] < score:
+        best[owner, place], rows[owner, place] = best[owner, place - 1], rows[owner, place - 1]
+        place -= 1
+    best[owner, place], rows[owner, place] = score, row
+    return best[owner, -1]

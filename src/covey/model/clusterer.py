@@ -22,8 +22,8 @@ from covey.methods.registry import DEFAULT_METHOD, build_steps
 from covey.model import storage
 from covey.model.members import Members
 from covey.representations.custom import Custom
-from covey.representations.encode import Encode
-from covey.steps import Runner, State, Step, fit_step
+from covey.representations.encode import Encode, EncoderStep
+from covey.steps import Runner, State, Step, fit_step, transform
 from covey.text.distinct import Distinct, distinct_texts
 
 
@@ -184,9 +184,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_out
         if len(unseen):
             texts = [found.texts[row] for row in unseen]
             state = State(texts, embeddings=given[unseen] if given.size else given)
-            for step in self.steps_:
-                progress.begin(step.name)
-                state = step.transform(state)
+            state = transform(self.steps_, state)
             answers.clusters[unseen] = self.cluster_of_group_[state.labels]
             answers.confidence[unseen] = state.confidence
             rows = np.arange(len(places))
@@ -265,7 +263,7 @@ def load(folder: str | os.PathLike[str], *, encoder: EncoderChoice | None = None
         model.steps_ = model._build_steps()
         for step, saved in zip(model.steps_, content["steps"], strict=True):
             storage.restore_step(step, saved)
-            if encoder is not None and isinstance(step, Encode):
+            if encoder is not None and isinstance(step, EncoderStep):
                 model.encoder = step.encoder = encoder
         model.clusters_ = pd.DataFrame(content["clusters"])
         model.members_ = Members(**content["members"])

@@ -37,9 +37,7 @@ def text_columns(table: Table, names: Sequence[str], label: str | None = None) -
     wordiness = {index: _wordiness(table.column(index)) for index in candidates}
     best = max(wordiness.values(), default=0.0)
     if best == 0:
-        raise CoveyError(
-            f"No column holds text. Name one with --text; the columns are: {', '.join(table.header)}."
-        )
+        raise CoveyError(f"No column holds text. Name one with --text: {', '.join(table.header)}.")
     plausible = [index for index, score in wordiness.items() if score >= min(3, best / 2)]
     if len(plausible) > 1:
         titles = ", ".join(repr(table.header[index]) for index in plausible)

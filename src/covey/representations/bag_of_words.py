@@ -38,7 +38,7 @@ class Count(Step):
 
     def transform(self, state: State) -> State:
         counts = count_terms(state.tokens, self.index)
-        return replace(state, terms=counts, vectors=counts)
+        return replace(state, terms=counts, words=self.vocabulary_)
 
 
 @dataclass(eq=False)

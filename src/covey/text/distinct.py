@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from covey.arrays import Array
@@ -68,6 +67,8 @@ def _flatten(items: Any) -> list[Any]:
 
 def _clean(item: Any) -> str:
     if not isinstance(item, str):
+        import pandas as pd  # the command line passes only strings, and starts sooner without it
+
         if isinstance(item, bytes) or not pd.api.types.is_scalar(item):
             raise CoveyError(f"Each text must be a string, but one is a {type(item).__name__}.")
         item = "" if pd.isna(item) else str(item)

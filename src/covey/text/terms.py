@@ -10,10 +10,13 @@ from scipy import sparse
 from covey.arrays import Array, Sparse, unit_rows
 
 
-def vocabulary_of(tokens: Sequence[Sequence[str]], min_texts: int = 1) -> list[str]:
-    """Return, sorted, the words that occur in at least `min_texts` texts."""
+def vocabulary_of(
+    tokens: Sequence[Sequence[str]], min_texts: int = 1, most: int | None = None
+) -> list[str]:
+    """Return, sorted, the words in at least `min_texts` texts: the `most` commonest."""
     frequency = Counter(chain.from_iterable(map(set, tokens)))
-    return sorted(word for word, count in frequency.items() if count >= min_texts)
+    words = sorted(word for word, count in frequency.items() if count >= min_texts)
+    return sorted(sorted(words, key=frequency.__getitem__, reverse=True)[:most])
 
 
 def index_of(vocabulary: Sequence[str]) -> dict[str, int]:
@@ -30,10 +33,13 @@ def word_ids(tokens: Sequence[Sequence[str]], index: Mapping[str, int]) -> tuple
 
 def count_terms(tokens: Sequence[Sequence[str]], index: Mapping[str, int]) -> Sparse:
     """Return texts x vocabulary counts, with one empty column if the vocabulary is empty."""
-    ids, starts = word_ids(tokens, index)
-    counts = sparse.csr_matrix(
-        (np.ones(len(ids), np.float32), ids, starts), shape=(len(tokens), max(1, len(index)))
-    )
+    return count_ids(*word_ids(tokens, index), max(1, len(index)))
+
+
+def count_ids(ids: Array, starts: Array, size: int) -> Sparse:
+    """Return texts x `size` counts of word ids."""
+    ones = np.ones(len(ids), np.float32)
+    counts = sparse.csr_matrix((ones, ids, starts), shape=(len(starts) - 1, size), copy=True)
     counts.sum_duplicates()
     return counts
 

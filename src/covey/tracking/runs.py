@@ -77,7 +77,7 @@ def log_result(store: Store, experiment: str, result: Result, folder: Path) -> s
         **result.parameters,
     }
     values = result.metrics() | {f"seconds_{name}": s for name, s in result.seconds.items()}
-    name = f"{trial.dataset} / {trial.name}" + (
+    name = f"{trial.dataset} / {trial.title}" + (
         f" / {trial.train_share:.0%}" if trial.train_share else ""
     )
     with new_run(store, experiment, name, result.key, tags, bool(result.error)) as run_id:

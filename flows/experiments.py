@@ -1,0 +1,24 @@
+"""Run experiments by name, and carry on past one that fails."""
+
+from covey.cli.terminal import messages
+from covey.errors import CoveyError
+from covey.experiments.grid import read_experiment
+from covey.experiments.settings import entries, read_settings
+from flows import server
+
+
+def experiments(names: list[str]) -> None:
+    """Run the named entries of `experiments` in params.yaml, or all of them."""
+    settings = read_settings()
+    names = names or list(entries(settings.sections, "experiments"))
+    for name in names:
+        read_experiment(settings, name)
+    server.connect()
+    from flows.grid import experiment
+
+    with messages():
+        failed = [name for name in names if not experiment(name, return_state=True).is_completed()]
+    if failed:
+        raise CoveyError(
+            f"Failed: {', '.join(failed)}. Run the command again to retry what is missing."
+        )

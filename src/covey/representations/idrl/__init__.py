@@ -1,0 +1,1 @@
+"""IDRL: a word graph, NMF features, and GraphSAGE, for short texts."""

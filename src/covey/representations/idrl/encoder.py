@@ -1,0 +1,141 @@
+"""Step three: train GraphSAGE on the word graph, and pool its word vectors into documents."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+
+from covey.arrays import Array, Sparse, stochastic, unit_rows
+from covey.errors import check_choice
+from covey.representations import training
+from covey.representations.idrl.network import ACTIVATIONS, Sage, negative_sampling_loss
+from covey.representations.idrl.sampling import Sampler
+from covey.representations.idrl.word_graph import co_occurrence, weigh_edges
+from covey.steps import State, Step
+from covey.text.terms import count_ids, count_terms, index_of, inverse_frequency, tfidf
+
+_FAN_OUT = (25, 10)
+_STEPS_PER_EPOCH = 10
+_PAIRS_PER_STEP = 2048
+
+
+@dataclass(eq=False)
+class WordEncoder(Step):
+    """A document is the weighted sum of its words' vectors, scaled to length 1.
+
+    A fitted word keeps its fitted vector. An unseen word goes through both layers with the words
+    around it in its own text as neighbours, so other texts in the call do not matter.
+    """
+
+    name = "encoder training"
+    reads = ("tokens", "words", "word_graph", "word_vectors", "seed")
+    window: int = 2
+    edge_weights: str = "normalised"
+    dimensions: int = 128
+    activation: str = "tanh"
+    squash_output: bool = False
+    root_weight: bool = True
+    score_scale: float = 5.0
+    negatives: int = 5
+    learning_rate: float = 0.01
+    epochs: int = 100
+    idf: bool = True
+
+    def __post_init__(self) -> None:
+        check_choice("activation", self.activation, ACTIVATIONS)
+
+    def fit(self, state: State) -> State:
+        self.words_, self.features_ = state.words, state.word_vectors
+        self.idf_ = inverse_frequency(count_terms(state.tokens, index_of(state.words)))
+        graph = weigh_edges(state.word_graph, self.edge_weights)
+        with training.seeded(state.seed):
+            network = self._new_network().to(training.device())
+        self._train(network, graph, state.seed)
+        return self.transform(state)
+
+    def _train(self, network: Sage, graph: Sparse, seed: int) -> None:
+        features = training.tensor(self.features_)
+        optimiser = torch.optim.Adam(network.parameters(), self.learning_rate)
+        sampler: Any = Sampler(graph, seed) if graph.nnz else None
+
+        def epoch() -> dict[str, float]:
+            layers = [network.neighbourhoods(sampler.neighbours(most)) for most in _FAN_OUT]
+            total = 0.0
+            for _ in range(_STEPS_PER_EPOCH):
+                words = np.column_stack(
+                    [
+                        *sampler.pairs(_PAIRS_PER_STEP),
+                        sampler.negatives(_PAIRS_PER_STEP, self.negatives),
+                    ]
+                )
+                drawn = torch.nn.functional.embedding(
+                    training.tensor(words), network(features, *layers)
+                )
+                target, context, negatives = drawn.split([1, 1, self.negatives], dim=1)
+                loss = negative_sampling_loss(
+                    target[:, 0], context[:, 0], negatives, self.score_scale
+                )
+                optimiser.zero_grad()
+                loss.backward()
+                optimiser.step()
+                total += loss.item()
+            return {"train_loss": total / _STEPS_PER_EPOCH}
+
+        most = self.epochs if sampler else 0
+        self.weights_, self.curves_ = training.train(
+            network, epoch, most, patience=3, tolerance=0.003
+        )
+        self.network = training.with_weights(network, self.weights_)
+        everyone = network.neighbourhoods(graph)
+        hidden = network.layer(0, features, features, everyone)
+        self.hidden_ = hidden.cpu().numpy()
+        self.vectors_ = network.layer(1, hidden, hidden, everyone).cpu().numpy()
+
+    def _new_network(self) -> Sage:
+        shape = self.features_.shape[1], self.dimensions
+        return Sage(*shape, self.activation, self.squash_output, self.root_weight)
+
+    @cached_property
+    def network(self) -> Sage:
+        with training.seeded(0):
+            return training.with_weights(self._new_network(), self.weights_)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return index_of(self.words_)
+
+    def transform(self, state: State) -> State:
+        known = len(self.words_)
+        unseen: dict[tuple[int, str], int] = {}  # the same word in two texts is two vertices
+        ids = np.array(
+            [
+                self.index[word]
+                if word in self.index
+                else unseen.setdefault((text, word), known + len(unseen))
+                for text, words in enumerate(state.tokens)
+                for word in words
+            ],
+            np.int32,
+        )
+        starts = np.cumsum([0, *map(len, state.tokens)])
+        size, vectors = known + len(unseen), self.vectors_
+        if unseen:
+            links = co_occurrence(ids, starts, size, self.window)[known:]
+            vectors = np.vstack([vectors, self._unseen_vectors(links)])
+        counts = count_ids(ids, starts, size)
+        # An unseen word's vector is a guess from its context, so it weighs as the commonest word.
+        idf = np.append(self.idf_, np.full(len(unseen), self.idf_.min()))
+        return replace(
+            state, vectors=unit_rows((tfidf(counts, idf) if self.idf else counts) @ vectors)
+        )
+
+    def _unseen_vectors(self, links: Sparse) -> Array:
+        """Aggregate for unseen words, whose features are the mean of their fitted neighbours'."""
+        own = training.tensor(stochastic(links[:, : len(self.words_)]) @ self.features_)
+        neighbourhoods = self.network.neighbourhoods(links)
+        for number, fitted in enumerate((self.features_, self.hidden_)):
+            sources = torch.cat([training.tensor(fitted), own])
+            own = self.network.layer(number, sources, own, neighbourhoods)
+        return own.cpu().numpy()

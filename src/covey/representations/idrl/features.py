@@ -1,0 +1,78 @@
+"""Step two: give each word the features that regularised symmetric NMF finds in the graph."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from sklearn.utils.extmath import randomized_svd
+
+from covey import progress
+from covey.arrays import Array, Sparse, unit_rows
+from covey.encoders.load import checked_vectors
+from covey.errors import check_choice
+from covey.representations.idrl.word_graph import weigh_edges
+from covey.steps import State, Step, rank_of
+
+#: Takes the adjacency matrix, the rank and a seed; returns one row per word.
+Extractor = Callable[[Sparse, int, int], Array]
+
+
+def nmf_loss(adjacency: Sparse, factors: Array, alpha: float) -> float:
+    """Return |M - X X^T|^2 + alpha |X|^2 (equation 1), without forming X X^T."""
+    x = factors.astype(np.float64)
+    fit = (adjacency.data.astype(np.float64) ** 2).sum() - 2 * np.vdot(adjacency @ x, x)
+    return float(fit + ((x.T @ x) ** 2).sum() + alpha * np.vdot(x, x))
+
+
+def symmetric_nmf(adjacency: Sparse, rank: int, seed: int, alpha: float, rounds: int) -> Array:
+    """Minimise `nmf_loss` by the damped update X <- X (1/2 + M X / (2 X X^T X + alpha X))."""
+    size = adjacency.shape[0]
+    scale = 2 * (adjacency.sum() / size**2 / rank) ** 0.5
+    x = np.random.default_rng(seed).random((size, rank), np.float32) * np.float32(scale)
+    for done in range(rounds):
+        np.maximum(x, 1e-10, out=x)  # a zero never recovers, and subnormal numbers are slow
+        gram = 2 * (x.T @ x) + alpha * np.eye(rank, dtype=np.float32)
+        step = adjacency @ x
+        step /= np.maximum(x @ gram, 1e-30)
+        step += 0.5
+        x *= step
+        progress.advance(done / rounds)
+    return x
+
+
+def _svd(adjacency: Sparse, rank: int, seed: int) -> Array:
+    vectors, values, _ = randomized_svd(adjacency, rank, random_state=seed)
+    return vectors * np.sqrt(values)
+
+
+@dataclass(eq=False)
+class VertexFeatures(Step):
+    """`features` is "nmf", "svd", or an `Extractor` of the user's own."""
+
+    name = "NMF"
+    reads = ("word_graph", "n_clusters", "seed")
+    features: str | Extractor = "nmf"
+    rank: int | None = None
+    alpha: float = 0.01
+    edge_weights: str = "normalised"
+    normalise: bool = True
+    rounds: int = 60
+
+    def __post_init__(self) -> None:
+        if not callable(self.features):
+            check_choice("features", self.features, ["nmf", "svd"])
+
+    def fit(self, state: State) -> State:
+        adjacency = weigh_edges(state.word_graph, self.edge_weights)
+        rank = rank_of(self.rank, state)
+        if self.features == "nmf":
+            found = symmetric_nmf(adjacency, rank, state.seed, self.alpha, self.rounds)
+        else:
+            found = (self.features if callable(self.features) else _svd)(
+                adjacency, rank, state.seed
+            )
+        found = checked_vectors(found, adjacency.shape[0]) * (adjacency.getnnz(axis=1) > 0)[:, None]
+        return replace(state, word_vectors=unit_rows(found) if self.normalise else found)
+
+    def transform(self, state: State) -> State:
+        return state

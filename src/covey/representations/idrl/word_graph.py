@@ -1,0 +1,46 @@
+"""Step one: link the words that share a sliding window."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from covey.arrays import Array, Sparse, row_sums
+from covey.errors import check_choice
+from covey.steps import State, Step
+from covey.text.pairs import window_pairs
+from covey.text.terms import index_of, vocabulary_of, word_ids
+
+
+def co_occurrence(ids: Array, starts: Array, size: int, window: int) -> Sparse:
+    """Return the symmetric matrix of how often two words stand at most `window` apart."""
+    first, second, _ = window_pairs(ids, starts, window)
+    once = sparse.csr_matrix((np.ones(len(first), np.float32), (first, second)), (size, size))
+    return (once + once.T).tocsr()
+
+
+def weigh_edges(counts: Sparse, weights: str) -> Sparse:
+    """Return the adjacency matrix M: 1 per edge, the counts c, or c_uv / sqrt(c_u c_v)."""
+    check_choice("edge_weights", weights, ["normalised", "count", "binary"])
+    if weights != "normalised":
+        return counts if weights == "count" else counts.sign()
+    scale = sparse.diags(np.maximum(row_sums(counts), 1) ** -0.5)
+    return (scale @ counts @ scale).tocsr()
+
+
+@dataclass(eq=False)
+class WordGraph(Step):
+    """Count co-occurrences between the `max_words` commonest words. The rest count as unseen."""
+
+    name = "graph build"
+    reads = ("tokens",)
+    window: int = 2
+    max_words: int = 30_000
+
+    def fit(self, state: State) -> State:
+        words = vocabulary_of(state.tokens, most=self.max_words) or [""]
+        counts = co_occurrence(*word_ids(state.tokens, index_of(words)), len(words), self.window)
+        return replace(state, words=words, word_graph=counts)
+
+    def transform(self, state: State) -> State:
+        return state  # an unseen text brings its own edges to the encoder

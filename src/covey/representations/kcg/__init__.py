@@ -1,0 +1,1 @@
+"""KCG: one keyword correlation graph per document, and an autoencoder over them."""

@@ -1,0 +1,51 @@
+"""Choose each document's keywords with a topic model of the training corpus."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from covey.arrays import Sparse, stack
+from covey.errors import check_choice
+from covey.metrics.neighbours import link
+from covey.representations.topics.factors import nmf_topics, nmf_weights
+from covey.representations.topics.lda import lda_topics, lda_weights
+from covey.steps import State, Step, rank_of
+from covey.text.terms import inverse_frequency, tfidf
+
+_MODELS = {"nmf": (nmf_topics, nmf_weights), "lda": (lda_topics, lda_weights)}
+_BLOCK = 256
+
+
+@dataclass(eq=False)
+class Keywords(Step):
+    """A document's keywords are the `count` words that its topics make likeliest."""
+
+    name = "keywords"
+    reads = ("terms", "n_clusters", "seed")
+    model: str = "nmf"
+    count: int = 50
+    rank: int | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("keyword_model", self.model, _MODELS)
+
+    def fit(self, state: State) -> State:
+        self.idf_ = inverse_frequency(state.terms)
+        self.topics_ = _MODELS[self.model][0](
+            self._input(state), rank_of(self.rank, state), state.seed
+        )
+        return self.transform(state)
+
+    def transform(self, state: State) -> State:
+        weights = _MODELS[self.model][1](self._input(state), self.topics_)
+        size = self.topics_.shape[1]
+        count = min(self.count, size)
+        blocks = []
+        for start in range(0, len(weights), _BLOCK):
+            likelihoods = weights[start : start + _BLOCK] @ self.topics_
+            top = np.argpartition(-likelihoods, count - 1, axis=1)[:, :count]
+            blocks.append(link(top, np.ones(top.shape, np.float32), size))
+        return replace(state, keywords=stack(blocks))
+
+    def _input(self, state: State) -> Sparse:
+        return tfidf(state.terms, self.idf_) if self.model == "nmf" else state.terms

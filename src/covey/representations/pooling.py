@@ -1,0 +1,53 @@
+"""Turn word vectors into document vectors."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from covey.arrays import squared_norms, stochastic, unit_rows
+from covey.steps import State, Step
+from covey.text.terms import count_terms, index_of, inverse_frequency, tfidf
+
+
+@dataclass(eq=False)
+class PoolWords(Step):
+    """Sum the vectors that earlier steps learned for a text's words, weighted by TF-IDF."""
+
+    name = "pool"
+
+    def fit(self, state: State) -> State:
+        self.words_, self.vectors_ = state.words, state.word_vectors
+        self.idf_ = inverse_frequency(count_terms(state.tokens, self.index))
+        return self.transform(state)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return index_of(self.words_)
+
+    def transform(self, state: State) -> State:
+        weights = tfidf(count_terms(state.tokens, self.index), self.idf_)
+        return replace(state, vectors=unit_rows(weights @ self.vectors_))
+
+
+@dataclass(eq=False)
+class MeanOfWords(Step):
+    """The plain mean of a text's word vectors."""
+
+    name = "mean"
+
+    def transform(self, state: State) -> State:
+        return replace(state, vectors=stochastic(state.terms) @ state.word_vectors)
+
+
+@dataclass(eq=False)
+class Centre(Step):
+    """Subtract the training mean and scale to length 1. A zero vector stays zero."""
+
+    name = "centre"
+
+    def fit(self, state: State) -> State:
+        self.mean_ = state.vectors.mean(axis=0)
+        return self.transform(state)
+
+    def transform(self, state: State) -> State:
+        filled = squared_norms(state.vectors) > 0
+        return replace(state, vectors=unit_rows((state.vectors - self.mean_) * filled[:, None]))
