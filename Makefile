@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: all install ui test lock
+.PHONY: all install ui serve papers test lock
 
 all: $(INSTALLED)  ## Run the comparison in params.yaml and print the leaderboard
 	@git rev-parse --git-dir >/dev/null 2>&1 || $(BIN)/dvc config --local core.no_scm true
@@ -13,6 +13,13 @@ install: $(INSTALLED)
 
 ui: $(INSTALLED)  ## Open MLflow's and Prefect's UIs
 	$(BIN)/python -m flows ui
+
+serve: $(INSTALLED)  ## Run the ingest and compare deployments, with both UIs
+	$(BIN)/python -m flows serve
+
+papers: $(INSTALLED)  ## Run the papers' experiments, and rewrite the tables in docs/papers.md
+	$(BIN)/python -m flows experiments
+	$(BIN)/python benchmarks/papers.py
 
 test: $(INSTALLED)
 	$(BIN)/ruff check .

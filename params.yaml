@@ -28,6 +28,20 @@ seeds: [0, 1, 2]
 
 mlflow_experiment: covey
 
+# What `make serve` runs. docs/production.md explains every setting.
+schedules:
+  timezone: UTC
+  ingest: "*/10 * * * *"
+  compare: "0 3 * * 1"
+
+ingest:
+  model: covey
+  inbox: data/inbox
+  outbox: data/outbox
+  method: diffusion
+  label: label   # files without this column are judged by silhouette
+  metric: ami
+
 # What `make papers` runs for docs/papers.md. `dvc repro` leaves these alone.
 experiments:
   short-classification:
@@ -60,11 +74,59 @@ experiments:
       gnews_ts: {k: classes}
     methods: *short-methods
 
+  idrl-departures:
+    protocol: classification
+    datasets: &tweet
+      tweet: {k: classes}
+    methods:
+      idrl: {}
+      literal: {method: idrl, activation: sigmoid, squash_output: true, root_weight: false,
+                score_scale: 1.0, learning_rate: 0.001, normalise_features: false,
+                edge_weights: count, idf: false}
+      sigmoid-layers: {method: idrl, activation: sigmoid, squash_output: true}
+      no-root-weight: {method: idrl, root_weight: false}
+      unscaled-scores: {method: idrl, score_scale: 1.0}
+      rate-0001: {method: idrl, learning_rate: 0.001}
+      raw-features: {method: idrl, normalise_features: false}
+      count-edges: {method: idrl, edge_weights: count}
+      no-idf: {method: idrl, idf: false}
+      window-2: {method: idrl, window: 2}
+
+  idrl-dimension-classification:
+    protocol: classification
+    train_shares: [0.3, 0.5, 0.7, 0.9]
+    seeds: [0]
+    datasets: *tweet
+    methods: {idrl: {}}
+    sweep: &dimensions
+      dimensions: [32, 64, 128, 256]
+
+  idrl-dimension-clustering:
+    protocol: inductive-clustering
+    datasets: *tweet
+    methods: {idrl: {}}
+    sweep: *dimensions
+
+  idrl-k:
+    protocol: inductive-clustering
+    seeds: [0]
+    datasets:
+      tweet: {k: classes}
+      gnews_t: {k: classes}
+      gnews_s: {k: classes}
+      gnews_ts: {k: classes}
+    methods: {idrl: {}}
+    sweep:
+      k: [70, 90, 110, 130, 150, 170, 190]
+
   long-clustering:
     datasets:
-      reuters: {k: classes, seeds: [0, 1, 2]}
-      20ng-2000: {catalog: 20ng, rows: 2000, k: classes, seeds: [0]}
+      reuters: {k: classes}
+      20ng: {k: classes, seeds: [0]}
     methods:
+      kcg: {}
+      kcg-untrained: {method: kcg, epochs: 0}
+      kcg-no-graph: {method: kcg, autoencoder: none}
       tfidf: {}
       lsi: {}
       lpp: {}
@@ -72,14 +134,54 @@ experiments:
       lda: {}
       word2vec: {}
       doc2vec: {}
-      d2c: {}
       avg-glove: {}
       avg-sbert: {}
       diffusion: {}
-      kcg-no-graph: {method: kcg, autoencoder: none}
+    contrast: [kcg, avg-sbert]
 
-  long-20ng:
+  # BERT and D2C are too slow for the whole corpora on two cores.
+  long-samples:
+    seeds: [0]
     datasets:
-      20ng: {k: classes, seeds: [0]}
+      reuters-1000: {catalog: reuters, rows: 1000, k: classes}
+      20ng-1000: {catalog: 20ng, rows: 1000, k: classes}
     methods:
-      kcg-no-graph: {method: kcg, autoencoder: none}
+      kcg: {}
+      kcg-bert: {method: kcg, encoder: google-bert/bert-base-uncased}
+      avg-bert: {}
+      d2c: {}
+      tfidf: {}
+      diffusion: {}
+
+  kcg-ablations:
+    seeds: [0]
+    datasets: &long-ablations
+      reuters: {k: classes}
+      20ng-5000: {catalog: 20ng, rows: 5000, k: classes}
+    methods:
+      kcg: {}
+      co-occurrence-edges: {method: kcg, edges: co-occurrence}
+      position-edges: {method: kcg, edges: position}
+      all-edges: {method: kcg, edges: all}
+      glove-nodes: {method: kcg, node_features: word-vectors}
+      vgae: {method: kcg, autoencoder: vgae}
+      gae: {method: kcg, autoencoder: gae}
+      ae: {method: kcg, autoencoder: ae}
+      literal: {method: kcg, contrast: false, standardise: false, binary_targets: false,
+                edge_dropout: 0.0, learning_rate: 0.01, patience: 10}
+      no-contrast: {method: kcg, contrast: false}
+      raw-feature-targets: {method: kcg, standardise: false}
+      weighted-edge-targets: {method: kcg, binary_targets: false}
+      no-edge-dropout: {method: kcg, edge_dropout: 0.0}
+      rate-001: {method: kcg, learning_rate: 0.01}
+      patience-10: {method: kcg, patience: 10}
+      tfidf: {}
+      diffusion: {}
+
+  kcg-keywords:
+    seeds: [0]
+    datasets: *long-ablations
+    methods: {kcg: {}}
+    sweep:
+      keywords: [10, 20, 50, 100]
+      keyword_model: [nmf, lda]

@@ -14,6 +14,8 @@ _COMMANDS = {
     "cluster": ("stages", ["dataset", "method"], "run one method on one dataset"),
     "report": ("stages", [], "update MLflow and print the leaderboard"),
     "experiments": ("experiments", ["names*"], "run experiments of params.yaml (default: all)"),
+    "ingest": ("serve", [], "take in the files that are in the inbox now"),
+    "serve": ("serve", [], "run the ingest and compare deployments on their schedules"),
     "ui": ("ui", [], "open MLflow's and Prefect's UIs"),
 }
 
@@ -28,7 +30,6 @@ def main() -> int:
     arguments = vars(parser.parse_args())
     name = arguments.pop("command")
     os.environ.setdefault("PREFECT_LOGGING_LEVEL", "WARNING")
-    os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "WARNING")
     try:
         getattr(import_module(f"flows.{_COMMANDS[name][0]}"), name)(**arguments)
     except CoveyError as error:

@@ -26,9 +26,24 @@ def write_bundle(index: Path, content: dict[str, Any]) -> None:
         with replacing(index.with_name(name)) as draft, draft.open("wb") as file:
             np.savez(file, allow_pickle=False, **arrays)
         write_json(index, {**packed, "arrays": name})
-        for old in index.parent.iterdir():
-            if old.name != name and _ARRAY_FILE.fullmatch(old.name):
-                old.unlink()
+        _drop_arrays(index.parent, but=name)
+
+
+def move_bundle(index: Path, target: Path) -> None:
+    """Move a bundle over the one at `target`. Can be repeated after a crash."""
+    name = read_json(index)["arrays"]
+    target.parent.mkdir(exist_ok=True)
+    with lock_on(target):
+        for arrays in index.parent.glob("arrays-*.npz"):
+            arrays.replace(target.with_name(arrays.name))
+        index.replace(target)
+        _drop_arrays(target.parent, but=name)
+
+
+def _drop_arrays(folder: Path, but: str) -> None:
+    for old in folder.iterdir():
+        if old.name != but and _ARRAY_FILE.fullmatch(old.name):
+            old.unlink()
 
 
 def read_bundle(index: Path) -> dict[str, Any]:

@@ -32,7 +32,13 @@ def hash_of_file(path: Path) -> str:
 
 def lock_on(path: Path) -> FileLock:
     """Return a lock on `path` between processes, which leaves no file beside it."""
-    return FileLock(cache_folder() / "locks" / hash_of(str(path.resolve())))
+    return FileLock(cache_folder() / "locks" / hash_of(str(path.resolve())), is_singleton=True)
+
+
+def sync(path: Path) -> None:
+    """Wait until a file is on the disk."""
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
 
 
 @contextmanager
@@ -42,8 +48,7 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
     try:
         yield draft
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
+        sync(draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

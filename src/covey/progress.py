@@ -29,3 +29,11 @@ def advance(share: float) -> None:
     """Announce how much of the current stage is done, from 0 to 1."""
     if listener := _listener.get():
         listener(None, share)
+
+
+@contextmanager
+def part(start: float, length: float) -> Iterator[None]:
+    """Count the progress announced in a block as one stretch of the current stage."""
+    outer = _listener.get() or (lambda stage, share: None)
+    with listening(lambda stage, share: outer(stage, start + length * share)):
+        yield

@@ -86,6 +86,13 @@ class Step:
         """Add this step's fields for unseen texts, each independently of the others."""
         raise NotImplementedError
 
+    def update(self, state: State) -> State:
+        """Learn from more texts, and add this step's fields for them and all texts before them.
+
+        Only the steps of a method whose vectors change with an update have this.
+        """
+        return self.transform(state)
+
     def parameters(self) -> dict[str, Any]:
         """Return the parameters, as they are saved."""
         return {item.name: getattr(self, item.name) for item in fields(self)}

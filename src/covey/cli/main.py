@@ -1,48 +1,13 @@
-"""Parse the command line and turn refusals into exit status 2."""
+"""Run a command, and turn refusals into exit status 2."""
 
-import argparse
 import gc
 import sys
 from collections.abc import Sequence
-from pathlib import Path
+from importlib import import_module
 
-from covey import __version__
+from covey.cli.arguments import build_parser
 from covey.errors import CoveyError
 from covey.methods.registry import DEFAULT_METHOD, METHODS
-
-
-def build_parser() -> argparse.ArgumentParser:
-    """Return the parser of the `covey` command."""
-    parser = argparse.ArgumentParser(prog="covey", description="Group texts by subject.")
-    parser.add_argument("--version", action="version", version=f"covey {__version__}")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-
-    cluster = commands.add_parser("cluster", help="find and name the groups in a file")
-    _add_input(cluster)
-    cluster.add_argument("--label", metavar="COLUMN", help="known classes, used only for scoring")
-    cluster.add_argument("--k", type=int, metavar="N", help="number of clusters (default: chosen)")
-    cluster.add_argument(
-        "--method", default=DEFAULT_METHOD, metavar="NAME", help="see `covey methods`"
-    )
-    cluster.add_argument("--encoder", metavar="NAME", help="sentence-transformers name or folder")
-    cluster.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="random seed (default: 0)"
-    )
-
-    commands.add_parser("methods", help="list the clustering methods")
-    return parser
-
-
-def _add_input(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file", type=Path, metavar="FILE", help="CSV, JSON Lines or one text a line"
-    )
-    parser.add_argument(
-        "--text", action="append", default=[], metavar="COLUMN", help="text column; repeat to join"
-    )
-    parser.add_argument(
-        "--out", type=Path, default=Path("covey-out"), metavar="DIR", help="default: covey-out"
-    )
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -53,10 +18,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             print(f"{name:<10} {summary}{' (default)' * (name == DEFAULT_METHOD)}")
         return 0
     try:
-        from covey.cli import commands, terminal
+        from covey.cli import terminal
 
         with terminal.messages():
-            getattr(commands, arguments.command)(arguments)
+            getattr(import_module(f"covey.cli.{arguments.module}"), arguments.command)(arguments)
     except CoveyError as error:
         print(f"covey: {error}", file=sys.stderr)
         return 2

@@ -30,7 +30,8 @@ class _Stderr(logging.Handler):
 def messages() -> Iterator[None]:
     """Show the library's log messages."""
     logger = logging.getLogger("covey")
-    handler, level = _Stderr(), logger.level
+    handler, level, propagate = _Stderr(), logger.level, logger.propagate
+    logger.propagate = False  # Prefect's handler would print each message again
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     try:
@@ -38,6 +39,7 @@ def messages() -> Iterator[None]:
     finally:
         logger.removeHandler(handler)
         logger.setLevel(level)
+        logger.propagate = propagate
 
 
 @contextmanager
@@ -65,7 +67,9 @@ def progress_bars() -> Iterator[None]:
         yield
 
 
-def print_summary(clusters: "pd.DataFrame", empty_rows: int, scores: Mapping[str, float]) -> None:
+def print_summary(
+    clusters: "pd.DataFrame", counts: Mapping[str, int], scores: Mapping[str, float]
+) -> None:
     """Print the largest clusters, the totals and any scores."""
     total = int(clusters["size"].sum())
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
@@ -78,7 +82,13 @@ def print_summary(clusters: "pd.DataFrame", empty_rows: int, scores: Mapping[str
     Console().print(table)
     if len(clusters) > _SHOWN_CLUSTERS:
         print(f"... and {len(clusters) - _SHOWN_CLUSTERS} more in clusters.csv")
-    skipped = f"; rows with no text: {empty_rows:,}" if empty_rows else ""
-    print(f"\nTexts: {total:,}; clusters: {len(clusters)}{skipped}")
+    more = "".join(f"; {name}: {count:,}" for name, count in counts.items() if count)
+    print(f"\nTexts: {total:,}; clusters: {len(clusters)}{more}")
     if scores:
         print("  ".join(f"{name.upper()} {value:.3f}" for name, value in scores.items()))
+
+
+def print_changes(changes: "pd.DataFrame") -> None:
+    """Print what an update or an inheriting refit changed."""
+    for row in changes.to_dict("records"):
+        print(f"{row['change']:<8} {row['cluster']:>4}  {row['name']}  {row['detail']}".rstrip())

@@ -99,8 +99,12 @@ def _name(keywords: list[str], scores: list[float], used: set[str]) -> str:
             break
         if words + len(keyword.split()) <= _NAME_WORDS:
             parts.append(keyword)
-    name = base = ", ".join(parts) or "other texts"
-    number = 1
+    return unused_name(", ".join(parts) or "other texts", used)
+
+
+def unused_name(base: str, used: Collection[str]) -> str:
+    """Return `base`, with a number after it if its case-folded form is in `used`."""
+    name, number = base, 1
     while name.casefold() in used:
         number += 1
         name = f"{base} {number}"

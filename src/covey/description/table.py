@@ -1,5 +1,7 @@
 """Build the table of clusters: name, size, parent, keywords and example."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
@@ -7,18 +9,22 @@ from covey.arrays import Array, Matrix, group_means, unit_rows
 from covey.description.names import name_clusters
 from covey.grouping.merge_tree import cut, merge_order
 
-COLUMNS = ["cluster", "name", "size", "parent", "keywords", "example"]
 _NAMING_TEXTS = 300
 _EXAMPLE_CHARACTERS = 500
 
 
-def describe(texts: list[str], counts: Array, labels: Array, vectors: Matrix) -> pd.DataFrame:
-    """Describe clusters 0 to k - 1 of distinct `texts`, which stand in `counts` rows each."""
+def describe(
+    texts: list[str], counts: Array, labels: Array, vectors: Matrix, taken: Collection[str] = ()
+) -> pd.DataFrame:
+    """Describe clusters 0 to k - 1 of distinct `texts`, which stand in `counts` rows each.
+
+    No cluster gets a name that is in `taken`.
+    """
     count = int(labels.max()) + 1
     sizes = np.bincount(labels)
     members = np.split(np.argsort(labels, kind="stable"), np.cumsum(sizes)[:-1])
     centres = unit_rows(group_means(vectors, labels, count))
-    named = name_clusters([[texts[row] for row in rows[:_NAMING_TEXTS]] for rows in members])
+    named = name_clusters([[texts[row] for row in rows[:_NAMING_TEXTS]] for rows in members], taken)
     central = [rows[(vectors[rows] @ c).argmax()] for rows, c in zip(members, centres, strict=True)]
     return pd.DataFrame(
         {

@@ -88,7 +88,7 @@ def export(name: str, record: Path) -> None:
             texts = [*_CALIBRATION, " ".join(_CALIBRATION * 4)]
             ids = [np.array([tokenizer.encode(prompt + text).ids], np.int64) for text in texts]
             _write_model(original, ids, folder / "model.onnx")
-            exported = OnnxEncoder(folder, prompt).encode(_PROBES)
+            exported = OnnxEncoder(folder, prompt).compute(_PROBES)
     except (OSError, MemoryError):
         raise  # says nothing about the model, so it must not be remembered
     except Exception as error:

@@ -13,6 +13,7 @@ from tokenizers import Tokenizer
 from covey import progress
 from covey.arrays import Array
 from covey.cores import on_all_cores
+from covey.encoders.vector_cache import cached
 
 _BATCH_TOKENS = 384  # activations of this size stay in a core's cache
 _CHUNK_TEXTS = 20_000  # tokenised at a time, which bounds memory
@@ -44,19 +45,23 @@ class OnnxEncoder:
     def __init__(self, folder: Path, prompt: str = "") -> None:
         self._session = open_session(str(folder / "model.onnx"))
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._max_tokens = self._tokenizer.truncation["max_length"]
-        self._prompt = prompt
+        self._max_tokens = (self._tokenizer.truncation or {})["max_length"]
+        self._prompt, self._name = prompt, folder.name
 
     def encode(self, texts: list[str]) -> Array:
-        """Return one vector per text, from as many of its tokens as the model reads."""
-        vectors = np.empty((0, 0), dtype=np.float32)
+        """Return one float16 vector per text, from as many of its tokens as the model reads."""
+        return cached(self._name, texts, self.compute)
+
+    def compute(self, texts: list[str]) -> Array:
+        """Like `encode`, without the vector cache."""
+        vectors = np.empty((0, 0), dtype=np.float16)
         done = cut = 0
         for start in range(0, len(texts), _CHUNK_TEXTS):
             batches = list(self._batches(texts[start : start + _CHUNK_TEXTS]))
             outputs = on_all_cores(self._run, [ids for _, ids in batches])
             for (rows, ids), output in zip(batches, outputs, strict=True):
                 if not done:
-                    vectors = np.empty((len(texts), output.shape[1]), dtype=np.float32)
+                    vectors = np.empty((len(texts), output.shape[1]), dtype=np.float16)
                 vectors[start + rows] = output
                 done += len(rows)
                 cut += len(rows) * (ids.shape[1] == self._max_tokens)

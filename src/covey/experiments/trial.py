@@ -184,7 +184,7 @@ class _Run:
         if self.corpus.labelled:
             return label_scores(self.corpus.labels, model.labels_) | scores
         return {
-            "silhouette": silhouette(model.members_.vectors, model.members_.clusters),
+            "silhouette": silhouette(model.fitted_.members.vectors, model.fitted_.members.clusters),
             "coherence": coherence(self.corpus.texts, list(model.clusters_["keywords"])),
         } | scores
 

@@ -42,7 +42,7 @@ def spread_start(points: Matrix, count: int, random_state: Any, trials: int = 0)
     trials = trials or 2 + int(np.log(count))
     norms = squared_norms(points)
     gaps = np.full(len(norms), np.inf, np.float32)
-    chosen = []
+    chosen: list[int] = []
     for _ in range(count):
         totals = np.cumsum(gaps if chosen else np.ones_like(gaps), dtype=np.float64)
         drawn = np.searchsorted(totals, random_state.random(trials) * totals[-1])

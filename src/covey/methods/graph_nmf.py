@@ -8,5 +8,5 @@ from covey.representations.pooling import PoolWords
 from covey.steps import Step
 
 
-def steps(rank: int | None = None, window: int = 2) -> list[Step]:
+def steps(rank: int | None = None, window: int = 5) -> list[Step]:
     return [Preprocess(), WordGraph(window), VertexFeatures(rank=rank), PoolWords(), KMeans()]

@@ -9,7 +9,7 @@ from covey.steps import Step
 
 
 def steps(
-    window: int = 2,
+    window: int = 5,
     edge_weights: str = "normalised",
     features: str | Extractor = "nmf",
     rank: int | None = None,

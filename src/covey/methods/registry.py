@@ -32,6 +32,8 @@ METHODS = {
     "avg-bert": "The mean of BERT's sentence vectors, with k-means",
     "avg-sbert": "Sentence vectors as they are, with k-means",
 }
+#: The methods that can take in more texts. The others have no way to represent new words.
+UPDATABLE = ("diffusion", "idrl", "sif", "avg-glove", "avg-bert", "avg-sbert")
 _MAY_BE_ZERO = {"rounds", "epochs"}
 
 

@@ -1,13 +1,18 @@
 """The saved form of a model: `model.json` and one array file. See docs/python.md."""
 
 import zipfile
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from covey import __version__
 from covey.bundle import read_bundle, write_bundle
 from covey.errors import CoveyError
 from covey.files import read_json
+from covey.model.fitted import Fitted
+from covey.model.members import Members
 from covey.steps import Step
 
 FORMAT = "covey-model"
@@ -46,17 +51,28 @@ def read_model(folder: Path) -> dict[str, Any]:
     return read_bundle(index)
 
 
-def step_content(step: Step) -> dict[str, Any]:
-    """Return a step as plain values."""
-    return {"name": step.name, "parameters": step.parameters(), "learned": step.learned()}
+def fitted_content(fitted: Fitted) -> dict[str, Any]:
+    """Return a model's state as arrays and JSON values."""
+    return {item.name: getattr(fitted, item.name) for item in fields(fitted)} | {
+        "steps": [
+            {"name": step.name, "parameters": step.parameters(), "learned": step.learned()}
+            for step in fitted.steps
+        ],
+        "members": fitted.members.content(),
+        "clusters": fitted.clusters.to_dict("list"),
+    }
 
 
-def restore_step(step: Step, content: dict[str, Any]) -> None:
-    """Make a new step the saved one. Its saved parameters win over today's defaults."""
-    parameters, learned = content["parameters"], content["learned"]
-    if content["name"] != step.name or not all(name.endswith("_") for name in learned):
-        raise ValueError(f"expected the step {step.name!r}")
-    vars(step).update({name: parameters[name] for name in step.parameters()}, **learned)
+def restore_fitted(content: dict[str, Any], steps: list[Step]) -> Fitted:
+    """Undo `fitted_content`, into new steps. Their saved parameters win over today's defaults."""
+    for step, saved in zip(steps, content["steps"], strict=True):
+        parameters, learned = saved["parameters"], saved["learned"]
+        if saved["name"] != step.name or not all(name.endswith("_") for name in learned):
+            raise ValueError(f"expected the step {step.name!r}")
+        vars(step).update({name: parameters[name] for name in step.parameters()}, **learned)
+    members, clusters = Members(**content["members"]), pd.DataFrame(content["clusters"])
+    restored: dict[str, Any] = {"steps": steps, "members": members, "clusters": clusters}
+    return Fitted(**content | restored)
 
 
 def _header(index: Path) -> dict[str, Any]:

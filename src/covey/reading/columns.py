@@ -24,10 +24,15 @@ def find_column(table: Table, name: str) -> int:
     return found[0]
 
 
-def text_columns(table: Table, names: Sequence[str], label: str | None = None) -> list[int]:
+def has_column(table: Table, name: str) -> bool:
+    """Say whether `find_column` would know the name."""
+    return name.strip().casefold() in (title.strip().casefold() for title in table.header)
+
+
+def text_columns(table: Table, names: str | Sequence[str], label: str | None = None) -> list[int]:
     """Return the named columns or, with no names, the only one that plausibly holds the texts."""
     if names:
-        return [find_column(table, name) for name in names]
+        return [find_column(table, name) for name in ([names] if isinstance(names, str) else names)]
     if not table.rows:
         raise CoveyError("The file has a header but no rows. Give a file with at least one text.")
     label_index = find_column(table, label) if label else None
@@ -65,9 +70,11 @@ def texts_of(table: Table, columns: Sequence[int]) -> list[str]:
     return ["\n".join(row[index] for index in columns if row[index].strip()) for row in table.rows]
 
 
-def labels_of(table: Table, name: str) -> list[str]:
-    """Return a label column. An empty label marks a row that is not scored."""
+def labels_of(table: Table, name: str | None, required: bool = True) -> list[str]:
+    """Return a label column, if one is named. An empty label marks a row that is not scored."""
+    if not name:
+        return [""] * len(table.rows)
     labels = [cell.strip() for cell in table.column(find_column(table, name))]
-    if not any(labels):
+    if required and not any(labels):
         raise CoveyError(f"The label column {name!r} is empty. Name another, or leave it out.")
     return labels

@@ -66,9 +66,8 @@ def load_corpus(dataset: Dataset) -> Corpus:
     """Read or download a dataset, without its empty texts."""
     if dataset.file:
         table = read_table(Path(dataset.file))
-        names = [dataset.text] if isinstance(dataset.text, str) else dataset.text
-        texts = texts_of(table, text_columns(table, names, dataset.label))
-        labels = labels_of(table, dataset.label) if dataset.label else [""] * len(texts)
+        texts = texts_of(table, text_columns(table, dataset.text, dataset.label))
+        labels = labels_of(table, dataset.label)
         rows = list(zip(texts, labels, strict=True))
     else:
         rows = fetch(dataset.catalog or dataset.name)

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import hashlib
 import io
 import json
 import zlib
@@ -35,6 +36,12 @@ class Table:
     def column(self, index: int) -> list[str]:
         """Return one column's cells."""
         return [row[index] for row in self.rows]
+
+    def digest(self) -> str:
+        """Return a hash of the filled cells that no order of rows or columns changes."""
+        rows = ("\0".join(sorted(filter(None, map(str.strip, row)))) for row in self.rows)
+        hashes = (hashlib.sha256(row.encode(errors="replace")).digest() for row in rows if row)
+        return f"{sum(map(int.from_bytes, hashes)) % 16**20:020x}"
 
 
 def read_table(path: Path) -> Table:

@@ -19,10 +19,13 @@ class _Predictor:
 
     def predict(self, model_input: Any, params: Any = None) -> pd.DataFrame:
         try:
-            return self._model.assign(_texts_in(model_input))
+            answers = self._model.assign(_texts_in(model_input))
         except covey.CoveyError as error:
             # MLflow's server answers this kind of error with status 400.
             raise MlflowException.invalid_parameter_value(str(error)) from None
+        if (empty := answers["cluster"] < 0).any():  # JSON has null, but no NaN
+            answers["confidence"] = answers["confidence"].astype(object).mask(empty, None)
+        return answers
 
 
 def _texts_in(request: Any) -> list[Any]:

@@ -32,6 +32,13 @@ def reconcile(store: Store, experiment: str, current: Collection[str]) -> set[st
     return missing
 
 
+def discard_unfinished(store: Store, experiment: str, registered: Collection[str | None]) -> None:
+    """Delete the runs that were cut off before their model was registered."""
+    for run in list(store.runs(experiment, f"tags.`{KEY}` != ''")):
+        if run.info.run_id not in registered:
+            store.client.delete_run(run.info.run_id)
+
+
 @contextmanager
 def new_run(
     store: Store, experiment: str, name: str, key: str, tags: dict[str, str], failed: bool = False

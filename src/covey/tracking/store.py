@@ -11,6 +11,7 @@ import mlflow
 from mlflow import MlflowClient
 from mlflow.entities import Run
 
+from covey.errors import CoveyError
 from covey.files import lock_on
 
 FOLDER = Path("mlruns")
@@ -62,10 +63,15 @@ class Store:
 
 
 @contextmanager
-def open_store() -> Iterator[Store]:
+def open_store(create: bool = True) -> Iterator[Store]:
     """Connect to MLflow, for one process at a time: two that create a database at once crash."""
     uri, before = tracking_uri(), os.environ.get("MLFLOW_TRACKING_URI")
     local = uri == _local_uri()
+    if local and not create and not (FOLDER / "mlflow.db").exists():
+        raise CoveyError(
+            "There is no MLflow store here. Run this in the checkout that holds mlruns/, or set "
+            "MLFLOW_TRACKING_URI."
+        )
     with lock_on(FOLDER):
         if local:
             FOLDER.mkdir(exist_ok=True)
@@ -74,7 +80,7 @@ def open_store() -> Iterator[Store]:
         try:
             yield Store(MlflowClient(uri), local)
         finally:
-            mlflow.set_tracking_uri(before)
+            mlflow.set_tracking_uri(before)  # type: ignore[arg-type]  # None unsets it
 
 
 def _follow_move() -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from covey.arrays import Array, Sparse, stochastic, unit_rows
+from covey.arrays import Array, Sparse, stack, stochastic, unit_rows
 from covey.errors import check_choice
 from covey.representations import training
 from covey.representations.idrl.network import ACTIVATIONS, Sage, negative_sampling_loss
@@ -19,6 +19,7 @@ from covey.text.terms import count_ids, count_terms, index_of, inverse_frequency
 _FAN_OUT = (25, 10)
 _STEPS_PER_EPOCH = 10
 _PAIRS_PER_STEP = 2048
+_UPDATE_EPOCHS = 3
 
 
 @dataclass(eq=False)
@@ -31,7 +32,7 @@ class WordEncoder(Step):
 
     name = "encoder training"
     reads = ("tokens", "words", "word_graph", "word_vectors", "seed")
-    window: int = 2
+    window: int = 5
     edge_weights: str = "normalised"
     dimensions: int = 128
     activation: str = "tanh"
@@ -48,17 +49,30 @@ class WordEncoder(Step):
 
     def fit(self, state: State) -> State:
         self.words_, self.features_ = state.words, state.word_vectors
-        self.idf_ = inverse_frequency(count_terms(state.tokens, index_of(state.words)))
-        graph = weigh_edges(state.word_graph, self.edge_weights)
-        with training.seeded(state.seed):
-            network = self._new_network().to(training.device())
-        self._train(network, graph, state.seed)
+        self.counts_ = count_terms(state.tokens, index_of(state.words))
+        self._train(state, {}, self.learning_rate, self.epochs)
         return self.transform(state)
 
-    def _train(self, network: Sage, graph: Sparse, seed: int) -> None:
+    def update(self, state: State) -> State:
+        """Go on training, gently, on the grown graph."""
+        self.words_, self.features_ = state.words, state.word_vectors
+        self.index = index_of(state.words)
+        self.counts_.resize(self.counts_.shape[0], len(state.words))
+        self.counts_ = stack([self.counts_, count_terms(state.tokens, self.index)])
+        self._train(state, self.weights_, self.learning_rate / 5, min(self.epochs, _UPDATE_EPOCHS))
+        return replace(state, vectors=self._pool(self.counts_, self.idf_, self.vectors_))
+
+    def _train(self, state: State, start: dict[str, Array], rate: float, epochs: int) -> None:
+        self.idf_ = inverse_frequency(self.counts_)
+        graph = weigh_edges(state.word_graph, self.edge_weights)
+        with training.seeded(state.seed):
+            network = self._new_network()
+        for name, weights in start.items():  # new features keep their random weights
+            network.state_dict()[name][:, : weights.shape[1]] = torch.as_tensor(weights)
+        network.to(training.device())
         features = training.tensor(self.features_)
-        optimiser = torch.optim.Adam(network.parameters(), self.learning_rate)
-        sampler: Any = Sampler(graph, seed) if graph.nnz else None
+        optimiser = torch.optim.Adam(network.parameters(), rate)
+        sampler: Any = Sampler(graph, state.seed) if graph.nnz else None
 
         def epoch() -> dict[str, float]:
             layers = [network.neighbourhoods(sampler.neighbours(most)) for most in _FAN_OUT]
@@ -83,7 +97,7 @@ class WordEncoder(Step):
                 total += loss.item()
             return {"train_loss": total / _STEPS_PER_EPOCH}
 
-        most = self.epochs if sampler else 0
+        most = epochs if sampler else 0
         self.weights_, self.curves_ = training.train(
             network, epoch, most, patience=3, tolerance=0.003
         )
@@ -127,9 +141,10 @@ class WordEncoder(Step):
         counts = count_ids(ids, starts, size)
         # An unseen word's vector is a guess from its context, so it weighs as the commonest word.
         idf = np.append(self.idf_, np.full(len(unseen), self.idf_.min()))
-        return replace(
-            state, vectors=unit_rows((tfidf(counts, idf) if self.idf else counts) @ vectors)
-        )
+        return replace(state, vectors=self._pool(counts, idf, vectors))
+
+    def _pool(self, counts: Sparse, idf: Array, vectors: Array) -> Array:
+        return unit_rows((tfidf(counts, idf) if self.idf else counts) @ vectors)
 
     def _unseen_vectors(self, links: Sparse) -> Array:
         """Aggregate for unseen words, whose features are the mean of their fitted neighbours'."""

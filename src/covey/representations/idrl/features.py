@@ -1,5 +1,6 @@
 """Step two: give each word the features that regularised symmetric NMF finds in the graph."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,7 @@ from sklearn.utils.extmath import randomized_svd
 from covey import progress
 from covey.arrays import Array, Sparse, unit_rows
 from covey.encoders.load import checked_vectors
-from covey.errors import check_choice
+from covey.errors import CoveyError, check_choice
 from covey.representations.idrl.word_graph import weigh_edges
 from covey.steps import State, Step, rank_of
 
@@ -24,11 +25,16 @@ def nmf_loss(adjacency: Sparse, factors: Array, alpha: float) -> float:
     return float(fit + ((x.T @ x) ** 2).sum() + alpha * np.vdot(x, x))
 
 
-def symmetric_nmf(adjacency: Sparse, rank: int, seed: int, alpha: float, rounds: int) -> Array:
-    """Minimise `nmf_loss` by the damped update X <- X (1/2 + M X / (2 X X^T X + alpha X))."""
+def random_factors(adjacency: Sparse, rank: int, seed: int) -> Array:
+    """Return a start whose product X X^T has the same mean as M."""
     size = adjacency.shape[0]
     scale = 2 * (adjacency.sum() / size**2 / rank) ** 0.5
-    x = np.random.default_rng(seed).random((size, rank), np.float32) * np.float32(scale)
+    return np.random.default_rng(seed).random((size, rank), np.float32) * np.float32(scale)
+
+
+def symmetric_nmf(adjacency: Sparse, start: Array, alpha: float, rounds: int) -> Array:
+    """Minimise `nmf_loss` by the damped update X <- X (1/2 + M X / (2 X X^T X + alpha X))."""
+    x, rank = start.copy(), start.shape[1]
     for done in range(rounds):
         np.maximum(x, 1e-10, out=x)  # a zero never recovers, and subnormal numbers are slow
         gram = 2 * (x.T @ x) + alpha * np.eye(rank, dtype=np.float32)
@@ -66,11 +72,28 @@ class VertexFeatures(Step):
         adjacency = weigh_edges(state.word_graph, self.edge_weights)
         rank = rank_of(self.rank, state)
         if self.features == "nmf":
-            found = symmetric_nmf(adjacency, rank, state.seed, self.alpha, self.rounds)
+            start = random_factors(adjacency, rank, state.seed)
+            found = self.factors_ = symmetric_nmf(adjacency, start, self.alpha, self.rounds)
         else:
             found = (self.features if callable(self.features) else _svd)(
                 adjacency, rank, state.seed
             )
+        return self._with(state, adjacency, found)
+
+    def update(self, state: State) -> State:
+        """Carry on from the old factors, with more of them in step with the vocabulary."""
+        if self.features != "nmf":
+            raise CoveyError("idrl can update only with NMF features. Refit it instead.")
+        adjacency = weigh_edges(state.word_graph, self.edge_weights)
+        words, rank = self.factors_.shape
+        start = random_factors(
+            adjacency, rank + math.ceil(rank * (1 - words / adjacency.shape[0])), state.seed
+        )
+        start[:words, :rank] = np.maximum(self.factors_, start[:words, :rank] / 10)
+        self.factors_ = symmetric_nmf(adjacency, start, self.alpha, self.rounds // 3)
+        return self._with(state, adjacency, self.factors_)
+
+    def _with(self, state: State, adjacency: Sparse, found: Array) -> State:
         found = checked_vectors(found, adjacency.shape[0]) * (adjacency.getnnz(axis=1) > 0)[:, None]
         return replace(state, word_vectors=unit_rows(found) if self.normalise else found)
 

@@ -34,13 +34,28 @@ class WordGraph(Step):
 
     name = "graph build"
     reads = ("tokens",)
-    window: int = 2
+    window: int = 5
     max_words: int = 30_000
 
     def fit(self, state: State) -> State:
         words = vocabulary_of(state.tokens, most=self.max_words) or [""]
         counts = co_occurrence(*word_ids(state.tokens, index_of(words)), len(words), self.window)
+        self.words_, self.graph_ = words, counts
         return replace(state, words=words, word_graph=counts)
+
+    def update(self, state: State) -> State:
+        """Add the new texts' edges, and their words after the old ones while there is room."""
+        known = set(self.words_)
+        unseen = [[word for word in words if word not in known] for words in state.tokens]
+        self.words_ = self.words_ + vocabulary_of(
+            unseen, most=max(0, 2 * self.max_words - len(known))
+        )
+        size = len(self.words_)
+        self.graph_.resize(size, size)
+        self.graph_ = self.graph_ + co_occurrence(
+            *word_ids(state.tokens, index_of(self.words_)), size, self.window
+        )
+        return replace(state, words=self.words_, word_graph=self.graph_)
 
     def transform(self, state: State) -> State:
         return state  # an unseen text brings its own edges to the encoder

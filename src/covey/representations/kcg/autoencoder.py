@@ -15,35 +15,37 @@ from covey.representations.kcg.network import KINDS, Autoencoder
 from covey.steps import State, Step
 
 _BATCH_DOCUMENTS = 20
-_MIN_EPOCH_DOCUMENTS = 1000
+_MIN_EPOCH_DOCUMENTS = 5000
+# The last small gains come from telling single documents apart, which blurs their subjects.
+_TOLERANCE = 0.03
 _HELD_OUT_SHARE = 0.1
 _MAX_HELD_OUT = 1000
 
 
 @dataclass(eq=False)
 class GraphAutoencoder(Step):
-    """Training stops when the loss on held-out training documents stops falling."""
+    """Training stops when the loss on held-out training documents falls by under 3% an epoch."""
 
     name = "autoencoder training"
     kind: str = "mtgae"
     hidden: int = 256
-    dimensions: int = 32
+    dimensions: int = 128
     dropout: float = 0.5
+    edge_dropout: float = 0.75
     learning_rate: float = 0.001
     epochs: int = 50
-    patience: int = 3
+    patience: int = 1
     contrast: bool = True
     standardise: bool = True
+    binary_targets: bool = True
 
     def __post_init__(self) -> None:
         check_choice("autoencoder", self.kind, KINDS)
 
     def fit(self, state: State) -> State:
-        self.relations_ = len(state.edges)
-        self.mean_ = state.nodes.mean(axis=0) * self.standardise
-        self.scale_ = (
-            state.nodes.std(axis=0) + 1e-6 if self.standardise else np.ones_like(self.mean_)
-        )
+        self.features_, self.relations_ = state.nodes.shape[1], len(state.edges)
+        mean = training.tensor(state.nodes.mean(axis=0))
+        scale = training.tensor(state.nodes.std(axis=0) + 1e-6)
         random = np.random.default_rng(state.seed)
         documents = random.permutation(len(state.node_counts))
         held = min(_MAX_HELD_OUT, int(_HELD_OUT_SHARE * len(documents)))
@@ -54,7 +56,11 @@ class GraphAutoencoder(Step):
             losses = []
             for nodes, edges, owners in self._batches(state, chosen):
                 # Cross-entropy against signed values has no minimum, so they are squashed.
-                targets = nodes.sigmoid() if self.standardise else nodes
+                features = ((nodes - mean) / scale).sigmoid() if self.standardise else nodes
+                targets = features, edges.sign() if self.binary_targets else edges
+                if learn:
+                    loops = torch.eye(len(nodes), dtype=torch.bool, device=nodes.device)
+                    edges = edges * (loops | (torch.rand_like(edges) >= self.edge_dropout))
                 with torch.set_grad_enabled(learn):
                     loss = network.loss(
                         nodes, edges, targets, owners == owners[:, None], self.contrast
@@ -68,7 +74,7 @@ class GraphAutoencoder(Step):
 
         def epoch() -> dict[str, float]:
             # A small corpus is passed over several times, so that an epoch is long enough to judge.
-            passes = min(5, -(-_MIN_EPOCH_DOCUMENTS // len(learned)))
+            passes = min(10, -(-_MIN_EPOCH_DOCUMENTS // len(learned)))
             loss = np.mean([mean_loss(random.permutation(learned), True) for _ in range(passes)])
             return {"train_loss": float(loss), "held_out_loss": mean_loss(held_out, learn=False)}
 
@@ -76,12 +82,12 @@ class GraphAutoencoder(Step):
             network = self._new_network().to(training.device())
             optimiser = torch.optim.Adam(network.parameters(), self.learning_rate, fused=True)
             self.weights_, self.curves_ = training.train(
-                network, epoch, self.epochs, self.patience, 0.003
+                network, epoch, self.epochs, self.patience, _TOLERANCE
             )
         return self.transform(state)
 
     def _new_network(self) -> Autoencoder:
-        shape = len(self.mean_), self.relations_, self.hidden, self.dimensions
+        shape = self.features_, self.relations_, self.hidden, self.dimensions
         return Autoencoder(self.kind, *shape, self.dropout)
 
     @cached_property
@@ -109,7 +115,7 @@ class GraphAutoencoder(Step):
         for first in range(0, len(documents), _BATCH_DOCUMENTS):
             own = slice(starts[first], starts[min(first + _BATCH_DOCUMENTS, len(documents))])
             yield (
-                training.tensor((state.nodes[rows[own]] - self.mean_) / self.scale_),
+                training.tensor(state.nodes[rows[own]]),
                 training.tensor(np.stack([kind[own, own].toarray() for kind in edges])),
                 training.tensor(owners[own]),
             )

@@ -1,6 +1,7 @@
 """Choose each document's keywords with a topic model of the training corpus."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from covey.representations.topics.lda import lda_topics, lda_weights
 from covey.steps import State, Step, rank_of
 from covey.text.terms import inverse_frequency, tfidf
 
-_MODELS = {"nmf": (nmf_topics, nmf_weights), "lda": (lda_topics, lda_weights)}
+_MODELS: dict[str, Any] = {"nmf": (nmf_topics, nmf_weights), "lda": (lda_topics, lda_weights)}
 _BLOCK = 256
 
 

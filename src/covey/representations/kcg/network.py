@@ -30,6 +30,8 @@ class Autoencoder(torch.nn.Module):
         self.dropout = torch.nn.Dropout(dropout)
         self.feature_decoder = torch.nn.Linear(dimensions, features)
         self.edge_decoder = torch.nn.Parameter(torch.ones(relations, 1, dimensions), relations > 1)
+        # Inner products cannot all be negative, so without this no edge could be ruled out.
+        self.edge_bias = torch.nn.Parameter(torch.zeros(()))
 
     def encode(self, nodes: Any, edges: Any) -> tuple[Any, Any]:
         """Return each node's latent mean and, for vgae, the log of its standard deviation."""
@@ -43,8 +45,10 @@ class Autoencoder(torch.nn.Module):
             nodes = sum(parts) / len(parts)
         return nodes.chunk(2, dim=1) if self.kind == "vgae" else (nodes, None)
 
-    def loss(self, nodes: Any, edges: Any, targets: Any, same: Any, contrast: bool) -> Any:
-        """Return the reconstruction loss of a batch (equations 4, 5 and 8)."""
+    def loss(
+        self, nodes: Any, edges: Any, targets: tuple[Any, Any], same: Any, contrast: bool
+    ) -> Any:
+        """Return the loss of rebuilding a batch's features and edges (equations 4, 5 and 8)."""
         latent, log_std = self.encode(nodes, edges)
         loss = 0
         if log_std is not None:
@@ -53,10 +57,11 @@ class Autoencoder(torch.nn.Module):
             if self.training:
                 latent = latent + torch.randn_like(latent) * log_std.exp()
         if self.kind != "ae":
-            loss = loss + edge_loss((latent * self.edge_decoder) @ latent.T, edges, same, contrast)
+            logits = (latent * self.edge_decoder) @ latent.T + self.edge_bias
+            loss = loss + edge_loss(logits, targets[1], same, contrast)
         if self.kind in ("mtgae", "ae"):
             loss = loss + functional.binary_cross_entropy_with_logits(
-                self.feature_decoder(latent), targets
+                self.feature_decoder(latent), targets[0]
             )
         return loss
 

@@ -1,0 +1,75 @@
+"""The two flows that run on a schedule. One lock keeps any two of their runs from overlapping."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from prefect import flow
+
+from covey.errors import CoveyError
+from covey.experiments.settings import read_settings
+from covey.files import lock_on
+from covey.operations.inbox import arrivals
+from covey.operations.settings import read_ingest
+from covey.reading.table import read_table
+from flows import places, summary
+from tasks.work import as_task
+
+_TURN = Path(".work/scheduled")
+
+
+@flow(name="ingest")
+def ingest() -> None:
+    """Take the new files in the inbox into the registered model."""
+    settings = read_ingest(read_settings())
+    paragraphs = []
+    with lock_on(_TURN):
+        ready, waiting = arrivals(settings)
+        try:
+            for path in ready:
+                from tasks.ingest import take_in  # most runs find no file, and need not import this
+
+                receipt = take_in(path, settings)
+                print(f"{receipt.file}: {receipt.outcome}")
+                link = summary.mlflow_link(*receipt.run) if receipt.run else ""
+                paragraphs.append(
+                    f"**{summary.plain(receipt.file)}** {summary.plain(receipt.outcome)} {link}"
+                )
+                if receipt.changes:
+                    paragraphs.append(
+                        summary.table(["cluster", "name", "change", "detail"], receipt.changes)
+                    )
+        finally:
+            paragraphs += [
+                f"**{summary.plain(path.name)}** is still being written." for path in waiting
+            ]
+            summary.leave("ingest", paragraphs or ["No file was taken in."])
+
+
+@flow(name="compare")
+def compare() -> None:
+    """Run `dvc repro`."""
+    from covey.tracking.store import open_store
+
+    def reproduce() -> None:
+        done = subprocess.run(
+            [sys.executable, "-m", "dvc", "repro"], stderr=subprocess.PIPE, text=True
+        )
+        if done.returncode:
+            # A stage exits with 2 when it refuses its input, which no retry will change.
+            raise (CoveyError if "exited with 2" in done.stderr else RuntimeError)(
+                done.stderr[-2000:]
+            )
+
+    with lock_on(_TURN):
+        try:
+            as_task("dvc repro", reproduce, retry=True)
+        except (CoveyError, RuntimeError) as error:
+            summary.leave("compare", [f"**Failed.** {summary.plain(error)}"])
+            raise
+        board = read_table(places.LEADERBOARD)
+    with open_store() as store:
+        experiment = store.experiment(read_settings().mlflow_experiment)
+    summary.leave(
+        "compare", [summary.mlflow_link(experiment), summary.table(board.header, board.rows)]
+    )

@@ -1,0 +1,60 @@
+"""The commands and their options."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from covey import __version__
+from covey.methods.registry import DEFAULT_METHOD
+
+_MODEL = "a model folder, or models:/NAME@champion"
+
+
+def build_parser() -> ArgumentParser:
+    """Return the parser of the `covey` command."""
+    parser = ArgumentParser(prog="covey", description="Group texts by subject.")
+    parser.add_argument("--version", action="version", version=f"covey {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, module: str, summary: str, model: bool = False) -> Any:
+        own = commands.add_parser(name, help=summary, description=summary)
+        own.set_defaults(module=module)
+        if model:
+            own.add_argument("model", metavar="MODEL", help=_MODEL)
+        if module == "commands":
+            _add_files(own.add_argument)
+        return own.add_argument
+
+    _add_fitting(command("cluster", "commands", "find and name the groups in a file"))
+    command("assign", "commands", "label new texts without changing the model", model=True)
+    command("update", "commands", "take new texts into a model", model=True)
+
+    add = command("rename", "models", "give a cluster a name that it keeps", model=True)
+    add("cluster", type=int, metavar="ID")
+    add("name", metavar="NAME")
+    add = command("merge", "models", "fold clusters into the first one listed", model=True)
+    add("clusters", type=int, nargs="+", metavar="ID")
+    add("--name", metavar="NAME", help="a name for the result")
+    add = command("rollback", "models", "make the champion before this one the champion again")
+    add("name", metavar="NAME", help="the registered model")
+    add("--to", type=int, metavar="VERSION", help="another version than the one before")
+    add = command("cache", "models", "show the cache of vectors")
+    add("--clear", action="store_true", help="empty it")
+    command("methods", "", "list the clustering methods")
+    return parser
+
+
+def _add_files(add: Any) -> None:
+    add("file", type=Path, metavar="FILE", help="CSV, JSON Lines or one text a line")
+    add("--text", action="append", default=[], metavar="COLUMN", help="text column; repeat to join")
+    add("--label", metavar="COLUMN", help="known classes, used only for scoring")
+    add("--out", type=Path, default=Path("covey-out"), metavar="DIR", help="default: covey-out")
+
+
+def _add_fitting(add: Any) -> None:
+    add("--k", type=int, metavar="N", help="number of clusters (default: chosen)")
+    add("--method", default=DEFAULT_METHOD, metavar="NAME", help="see `covey methods`")
+    add("--encoder", metavar="NAME", help="sentence-transformers name or folder")
+    add("--seed", type=int, default=0, metavar="N", help="random seed (default: 0)")
+    add("--inherit", metavar="MODEL", help=f"keep the ids, names and edits of {_MODEL}")
+    add("--track", action="store_true", help="log the run to MLflow")

@@ -1,0 +1,82 @@
+"""The commands that look after models, in folders or in MLflow's registry, and the cache."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+import covey
+from covey.errors import CoveyError
+from covey.files import cache_folder, lock_on
+
+_REGISTERED = "models:"
+
+
+def need_mlflow(what: str) -> None:
+    """Refuse `what` if the pipeline extra is not installed."""
+    if not find_spec("mlflow"):
+        raise CoveyError(f"{what} needs MLflow. Install Covey with its `pipeline` extra.")
+
+
+def load(place: str) -> "covey.TextClusterer":
+    """Read a model from a folder or from `models:/NAME@champion`."""
+    if not place.startswith(_REGISTERED):
+        return covey.load(place)
+    need_mlflow(place)
+    from covey.tracking.registry import load_registered
+
+    return load_registered(place)
+
+
+def rename(arguments: Namespace) -> None:
+    """Rename a cluster, in place."""
+    title = f"Renamed cluster {arguments.cluster}"
+    _edit(arguments.model, title, lambda model: model.rename(arguments.cluster, arguments.name))
+
+
+def merge(arguments: Namespace) -> None:
+    """Merge clusters, in place."""
+    title = f"Merged clusters {', '.join(map(str, arguments.clusters))}"
+    _edit(arguments.model, title, lambda model: model.merge(arguments.clusters, arguments.name))
+
+
+def rollback(arguments: Namespace) -> None:
+    """Give the champion alias back to an earlier version."""
+    need_mlflow("covey rollback")
+    from covey.tracking.registry import Registry
+    from covey.tracking.store import open_store
+
+    with open_store(create=False) as store:
+        version = Registry(store, arguments.name).roll_back(arguments.to)
+    print(f"Version {version.version} is the champion of {arguments.name}.")
+
+
+def cache(arguments: Namespace) -> None:
+    """Show or clear the vector cache."""
+    from covey.encoders import vector_cache
+
+    if arguments.clear:
+        vector_cache.trim(0)
+    size = sum(shard.stat().st_size for shard in vector_cache.shards()) / 10**6
+    print(f"{cache_folder() / 'vectors'}: {size:,.1f} MB of at most {vector_cache.limit_mb():,}")
+    print(f"{vector_cache.VARIABLE} sets the limit, and 0 turns the cache off.")
+
+
+def _edit(
+    place: str, title: str, change: Callable[["covey.TextClusterer"], "covey.TextClusterer"]
+) -> None:
+    if not place.startswith(_REGISTERED):
+        with lock_on(Path(place)):
+            change(covey.load(place)).save(place)
+        print(f"{title} in {place}.")
+        return
+    need_mlflow(place)
+    from covey.tracking.registry import CHAMPION, Registry, parse_uri
+    from covey.tracking.store import open_store
+
+    name, which = parse_uri(place)
+    if which != CHAMPION:
+        raise CoveyError(f"Only the champion can be edited. Write models:/{name}@champion.")
+    with open_store(create=False) as store:
+        version = Registry(store, name).edit(title, change)
+    print(f"{title}. Version {version.version} is the champion of {name}.")

@@ -1,0 +1,74 @@
+"""The folder in which files arrive, and from which each leaves once: done, or set aside."""
+
+import time
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+import psutil
+
+from covey.errors import CoveyError
+from covey.operations.settings import Ingest
+from covey.reading.columns import has_column, labels_of, text_columns, texts_of
+from covey.reading.table import Table, read_table
+
+_UNFINISHED = (".part", ".partial", ".tmp", ".crdownload", ".filepart")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """A file's rows. An empty label is an unknown one."""
+
+    table: Table
+    texts: list[str]
+    labels: list[str]
+
+
+def arrivals(settings: Ingest) -> tuple[list[Path], list[Path]]:
+    """Return the files that are ready, oldest first, and those that are still being written."""
+    inbox = Path(settings.inbox)
+    inbox.mkdir(parents=True, exist_ok=True)
+    files = [
+        path for path in inbox.iterdir() if path.is_file() and not path.name.startswith((".", "~$"))
+    ]
+    written = _open_for_writing() if files else set()
+    ready = [
+        path
+        for path in files
+        if path.suffix.lower() not in _UNFINISHED
+        and str(path.resolve()) not in written
+        # A copy can carry an old modification time, but not an old change time.
+        and time.time() - path.stat().st_ctime >= settings.settle_seconds
+    ]
+    ready.sort(key=lambda path: (path.stat().st_mtime_ns, path.name))
+    return ready, sorted(set(files) - set(ready))
+
+
+def _open_for_writing() -> set[str]:
+    return {
+        file.path
+        for process in psutil.process_iter(["open_files"])
+        for file in process.info["open_files"] or []
+        if getattr(file, "mode", "r") != "r"
+    }
+
+
+def read_batch(path: Path, settings: Ingest, least: int = 1) -> Batch:
+    """Read a file that has at least `least` distinct texts. It need not have the label column."""
+    table = read_table(path)
+    label = settings.label if settings.label and has_column(table, settings.label) else None
+    texts = texts_of(table, text_columns(table, settings.text, label))
+    if (distinct := len({text.strip() for text in texts} - {""})) < least:
+        raise CoveyError(f"{path.name} has {distinct} distinct texts, and needs at least {least}.")
+    return Batch(table, texts, labels_of(table, label, required=False))
+
+
+def file_away(path: Path, reason: str = "") -> None:
+    """Move a file to `done`, or with a reason to `rejected`, under a name that is still free."""
+    folder = path.parent / ("rejected" if reason else "done")
+    folder.mkdir(exist_ok=True)
+    names = (f"{number}-{path.name}" if number > 1 else path.name for number in count(1))
+    target = next(folder / name for name in names if not (folder / name).exists())
+    if reason:
+        target.with_name(f"{target.name}.reason.txt").write_text(reason + "\n", encoding="utf-8")
+    path.rename(target)

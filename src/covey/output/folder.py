@@ -1,0 +1,95 @@
+"""Replace the results in a folder all at once, and touch nothing else in it.
+
+New results are written in full to a hidden draft folder. Renaming that folder commits them; they
+are then moved into place, by the next run if this one is killed. A manifest holds the hash of each
+file that Covey wrote.
+"""
+
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from covey.bundle import move_bundle
+from covey.errors import CoveyError
+from covey.files import hash_of_file, lock_on, read_json, sync, write_json
+
+MODEL = "model"
+_MANIFEST = ".covey.json"
+_DRAFT = ".covey-draft"
+_READY = ".covey-ready"
+
+
+def check_folder(folder: Path, names: Collection[str], source: Path | None = None) -> None:
+    """Refuse a folder in which `names` would replace the input or a file of someone else's."""
+    existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not existing.is_dir():
+        raise CoveyError(f"{existing} is a file, not a folder. Choose another --out.")
+    with lock_on(folder):
+        _install(folder)
+        own = _own_files(folder)
+        for name in {*names, *own} - {MODEL}:
+            path = folder / name
+            if source and source.exists() and path.exists() and path.samefile(source):
+                raise CoveyError(
+                    f"The results would replace the input {source}. Choose another --out."
+                )
+            if path.exists() and name not in own:
+                raise CoveyError(
+                    f"Covey did not write {path}, or it was edited since. Move it, or choose "
+                    f"another --out."
+                )
+    if MODEL in names and (folder / MODEL).exists():
+        from covey.model.storage import check_destination
+
+        check_destination(folder / MODEL)
+
+
+@contextmanager
+def new_results(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder whose content replaces the results if the block succeeds."""
+    draft, made = folder / _DRAFT, not folder.exists()
+    with lock_on(folder):
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(parents=True)
+        try:
+            yield draft
+            names = [path.name for path in draft.iterdir()]
+            check_folder(folder, names)
+            files = [draft / name for name in names if name != MODEL]
+            for file in files:
+                sync(file)
+            write_json(draft / _MANIFEST, {file.name: hash_of_file(file) for file in files})
+            draft.rename(folder / _READY)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+            _install(folder)
+            if made and not any(folder.iterdir()):
+                folder.rmdir()
+
+
+def _install(folder: Path) -> None:
+    """Move committed results into place. Can be repeated from any point."""
+    ready = folder / _READY
+    if (ready / _MANIFEST).exists():
+        new = read_json(ready / _MANIFEST)
+        # The old files go first, so that old and new never stand side by side.
+        for name in _own_files(folder):
+            if name not in new or (ready / name).exists():
+                (folder / name).unlink()
+        if (ready / MODEL / "model.json").exists():
+            move_bundle(ready / MODEL / "model.json", folder / MODEL / "model.json")
+        for path in sorted(ready.iterdir(), key=lambda path: path.name == _MANIFEST):
+            if path.is_file():
+                path.replace(folder / path.name)
+    shutil.rmtree(ready, ignore_errors=True)
+
+
+def _own_files(folder: Path) -> list[str]:
+    """Return the files in `folder` that are still as Covey wrote them."""
+    try:
+        written = dict(read_json(folder / _MANIFEST))
+    except (OSError, ValueError, TypeError):
+        return []
+    listed = [path for path in folder.iterdir() if path.name in written and path.is_file()]
+    return [path.name for path in listed if hash_of_file(path) == written[path.name]]

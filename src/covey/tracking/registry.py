@@ -1,0 +1,168 @@
+"""A model's versions in MLflow's registry.
+
+Creating a version, tags and all, is the one step that commits it. The `champion` alias follows from
+its tags, so a run that is cut off in between is finished by the next.
+"""
+
+import re
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import mlflow
+from mlflow.entities.model_registry import ModelVersion
+from mlflow.exceptions import MlflowException
+
+from covey.errors import CoveyError
+from covey.files import hash_of
+from covey.model.clusterer import TextClusterer, load
+from covey.spreadsheet import write_frame
+from covey.tracking.pyfunc import log_model
+from covey.tracking.runs import discard_unfinished, log_values, new_run
+from covey.tracking.store import Store, open_store
+
+CHAMPION = "champion"
+BATCH = "covey.batch"
+VERDICT = "covey.verdict"  # "pending" until the alias is set, then "promoted"; or "refused"
+_BRANCH = "covey.branch"  # an edit of a champion that later versions do not build on
+_URI = re.compile(r"models:/([^/@]+)(?:@([\w-]+)|/(\d+))")
+
+
+@dataclass(frozen=True)
+class Registry:
+    """One registered model."""
+
+    store: Store
+    name: str
+
+    def versions(self) -> list[ModelVersion]:
+        """Return the versions, newest first."""
+        if not re.fullmatch(r"\w[\w .-]*", self.name):
+            raise CoveyError(
+                f"A model's name takes letters, digits, _ and - only, not {self.name!r}."
+            )
+        found: list[ModelVersion] = []
+        token = None
+        while True:
+            page = self.store.client.search_model_versions(
+                f"name = '{self.name}'", page_token=token
+            )
+            found += page
+            if not (token := page.token):
+                return sorted(found, key=lambda version: -int(version.version))
+
+    def head(self) -> ModelVersion | None:
+        """Return the version that holds every batch so far, champion or not."""
+        return next((version for version in self.versions() if _BRANCH not in version.tags), None)
+
+    def find(self, which: str = CHAMPION) -> ModelVersion:
+        """Return a version by its alias or number."""
+        client = self.store.client
+        get = client.get_model_version if which.isdecimal() else client.get_model_version_by_alias
+        try:
+            return get(self.name, which)
+        except MlflowException as error:
+            if error.get_http_status_code() >= 500:
+                raise
+            raise CoveyError(
+                f"MLflow has no version {which!r} of the model {self.name!r}. Run this in the "
+                "checkout that holds mlruns/, or set MLFLOW_TRACKING_URI."
+            ) from None
+
+    def load(self, version: ModelVersion) -> TextClusterer:
+        """Read a version's arrays and JSON. The code that was logged beside them is not run."""
+        source = self.store.client.get_model_version_download_uri(self.name, version.version)
+        with tempfile.TemporaryDirectory() as folder:
+            return load(
+                mlflow.artifacts.download_artifacts(f"{source}/data/model", dst_path=folder)
+            )
+
+    def add(
+        self,
+        model: TextClusterer,
+        title: str,
+        promote: bool,
+        tags: Mapping[str, str],
+        metrics: Mapping[str, float],
+        files: Sequence[Path] = (),
+    ) -> ModelVersion:
+        """Log a model in a run of its own, and register it."""
+        client, experiment = self.store.client, self.store.experiment(f"{self.name}-versions")
+        discard_unfinished(self.store, experiment, {v.run_id for v in self.versions()})
+        tags = {**tags, "covey.data_hash": hash_of(model.fitted_.batches)}
+        sizes = {"clusters": model.n_clusters_, "texts": int(model.clusters_["size"].sum())}
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            new_run(self.store, experiment, title, hash_of([tags, title]), tags) as run,
+        ):
+            log_values(
+                self.store,
+                run,
+                {"method": model.method},
+                {n: [v] for n, v in {**sizes, **metrics}.items()},
+            )
+            model.save(Path(folder, "model"))
+            write_frame(Path(folder, "clusters.csv"), model.clusters_)
+            for file in [Path(folder, "clusters.csv"), *files]:
+                client.log_artifact(run, str(file))
+            logged = log_model(run, Path(folder, "model"))
+        if not client.search_registered_models(f"name = '{self.name}'"):
+            client.create_registered_model(self.name)
+        tags[VERDICT] = "pending" if promote else "refused"
+        version = client.create_model_version(
+            self.name, logged.model_uri, run, tags, model_id=logged.model_id
+        )
+        self.settle()
+        return version
+
+    def settle(self) -> None:
+        """Give the alias to versions that have won it."""
+        for version in reversed(self.versions()):
+            if version.tags.get(VERDICT) == "pending":
+                self.store.client.set_registered_model_alias(self.name, CHAMPION, version.version)
+                self.store.client.set_model_version_tag(
+                    self.name, version.version, VERDICT, "promoted"
+                )
+
+    def roll_back(self, to: int | None = None) -> ModelVersion:
+        """Give the alias to version `to`, or to the champion before this one."""
+        self.settle()
+        now = self.find()
+        earlier = (
+            version
+            for version in self.versions()
+            if int(version.version) < int(now.version) and version.tags.get(VERDICT) == "promoted"
+        )
+        target = next(earlier, None) if to is None else self.find(str(to))
+        if target is None:
+            raise CoveyError(f"Version {now.version} is the first champion of {self.name}.")
+        self.store.client.set_registered_model_alias(self.name, CHAMPION, target.version)
+        if int(target.version) < int(now.version):
+            self.store.client.set_model_version_tag(self.name, now.version, VERDICT, "rolled back")
+        return target
+
+    def edit(self, title: str, change: Callable[[TextClusterer], TextClusterer]) -> ModelVersion:
+        """Register an edited champion, and carry the edit to the head if that differs."""
+        self.settle()
+        champion, head = self.find(), self.head()
+        edited, tags = change(self.load(champion)), {}
+        if head and int(head.version) != int(champion.version):
+            self.add(change(self.load(head)), title, False, {}, {})
+            tags = {_BRANCH: "true"}
+        return self.add(edited, title, True, tags, {})
+
+
+def parse_uri(uri: str) -> tuple[str, str]:
+    """Return the name, and the alias or version number, in `models:/...`."""
+    if not (match := _URI.fullmatch(uri)):
+        raise CoveyError(f"Write models:/NAME@champion or models:/NAME/VERSION, not {uri}.")
+    return match[1], match[2] or match[3]
+
+
+def load_registered(uri: str) -> TextClusterer:
+    """Read the model at `models:/NAME@ALIAS` or `models:/NAME/VERSION`."""
+    name, which = parse_uri(uri)
+    with open_store(create=False) as store:
+        registry = Registry(store, name)
+        return registry.load(registry.find(which))
