@@ -37,7 +37,9 @@ def measure(command: list[str | Path]) -> dict[str, float]:
     """Run a command and return its wall time and peak memory."""
     with tempfile.TemporaryFile() as log:
         started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=log, stderr=log)
+        process = subprocess.Popen(
+            command, stdout=log, stderr=log, env=os.environ | {"COVEY_VECTOR_CACHE_MB": "0"}
+        )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         if status:

@@ -39,7 +39,7 @@ def connect() -> str:
     return os.environ["PREFECT_API_URL"].rstrip("/").removesuffix("/api")
 
 
-def free_port(preferred: int) -> int:
+def free_port(preferred: int = 0) -> int:
     """Return `preferred` if nothing listens there on loopback, or else any free port."""
     with socket.socket() as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)

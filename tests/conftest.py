@@ -16,6 +16,7 @@ for name in list(os.environ):
 os.environ.update(MLFLOW_DISABLE_TELEMETRY="true", DO_NOT_TRACK="1", DVC_NO_ANALYTICS="1")
 # Two test processes share the cores, and OpenMP's waiting threads would spin against each other.
 os.environ["OMP_NUM_THREADS"] = "1"
+os.environ["COVEY_VECTOR_CACHE_MB"] = "0"
 
 
 @pytest.fixture(scope="session")

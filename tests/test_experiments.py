@@ -1,0 +1,73 @@
+"""The papers' protocols, through the real flows and MLflow."""
+
+import sys
+
+import numpy as np
+
+from covey.experiments.corpora import disagreements
+from covey.experiments.results import Trial
+from covey.experiments.trial import run_trial
+from covey.reading.corpus import Corpus
+from covey.representations.bag_of_words import Preprocess
+from tests.checkout import Checkout
+from tests.support import planted, read_rows, write_rows
+
+CORPUS = Corpus(*planted())
+
+
+def test_an_inductive_fit_never_sees_the_held_out_texts_and_seeds_share_steps(
+    tmp_path, monkeypatch
+):
+    fitted = []
+    monkeypatch.setattr(
+        Preprocess, "fit", lambda self, state: fitted.append(state.texts) or self.transform(state)
+    )
+    for method in ("tfidf", "lsi"):
+        trial = Trial("d", method, method, {}, [0, 1], "classes", "classification", 0.3)
+        result = run_trial(trial, CORPUS, tmp_path / method, tmp_path / "steps")
+        assert result.scores == {"micro_f1": [1, 1], "macro_f1": [1, 1]}
+    assert [len(texts) for texts in fitted] == [27, 27]  # one per split, none for the second method
+    assert fitted[0] != fitted[1]
+
+
+def test_disagreements_list_the_texts_that_only_one_run_places_rightly():
+    runs = {"one": np.array([0, 0, 1, 1, 0]), "other": np.array([1, 0, 0, 0, 0])}
+    table = disagreements(Corpus([*"vwxyz"], [*"aabbb"]), runs)
+    assert table[["text", "right"]].to_numpy().tolist() == [["w", "one"], ["z", "other"]]
+
+
+def test_a_grid_records_a_failure_finishes_the_rest_and_resumes(tmp_path):
+    project = Checkout(
+        tmp_path,
+        datasets={"own": {"file": "data/own.csv", "label": "label", "k": "classes"}},
+        methods={"tfidf": {}},
+        seeds=[0, 1],
+        experiments={
+            "whole": {
+                "methods": {"sif": {"word_vectors": "words.txt"}, "idrl": {}, "lsi": {}},
+                "contrast": ["idrl", "lsi"],
+            },
+            "sweep": {"protocol": "inductive-clustering", "sweep": {"k": [2, 3]}},
+        },
+    )
+    write_rows(tmp_path / "data/own.csv", [("text", "label"), *zip(*planted(), strict=True)])
+    command = sys.executable, "-m", "flows", "experiments"
+    holder = project.hold_prefect()
+    assert "Failed: whole." in project.run(*command, ok=False)
+    runs = {run.info.run_name: run for run in project.runs(experiment="covey-whole")}
+    assert [runs[f"own / {name}"].info.status for name in ("sif", "idrl")] == ["FAILED", "FINISHED"]
+    assert (
+        len(project.mlflow().get_metric_history(runs["own / idrl"].info.run_id, "train_loss")) > 3
+    )
+    best, worst = read_rows(tmp_path / "results/experiments/sweep/leaderboard.csv")
+    assert (best["method"], worst["method"]) == ("tfidf k=3", "tfidf k=2")
+    assert float(worst["ci95"]) >= 0 <= float(worst["p_vs_leader"]) <= 1
+
+    (tmp_path / "words.txt").write_text("oven 1 0 0\ngoal 0 1 0\norbit 0 0 1\n")
+    output = project.run(*command)
+    holder.communicate("\n")
+    assert [line for line in output.splitlines() if "Running" in line] == ["Running sif on own"]
+    assert [run.info.status for run in project.runs(experiment="covey-whole")] == ["FINISHED"] * 3
+    (summary,) = project.runs(experiment="covey-whole-summary")
+    logged = {item.path for item in project.mlflow().list_artifacts(summary.info.run_id)}
+    assert logged == {"chart.png", "corpora.csv", "leaderboard.csv", "disagreements-own.csv"}
