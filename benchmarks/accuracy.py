@@ -1,40 +1,202 @@
-"""Score methods on catalog corpora with the true k given: mean of three seeds, in %.
+"""Measure the default method's accuracy, and rewrite the tables of docs/accuracy.md.
 
-    python benchmarks/accuracy.py tweet gnews_t stackoverflow banking77
+    python benchmarks/accuracy.py peers ablations variations guidance effort
 
-Encodings are kept in .work/steps, so an interrupted run picks up quickly.
+Each finished cell is kept in .work/accuracy, so an interrupted run carries on where it stopped.
 """
 
 import argparse
+import subprocess
 import tempfile
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
-from covey.experiments.results import Trial
-from covey.experiments.trial import run_trial
-from covey.reading.corpus import Dataset, load_corpus
+import numpy as np
+import pandas as pd
+from speed import HERE, bertopic_python
+from tables import publish
+
+from covey import TextClusterer
+from covey.arrays import unit_rows
+from covey.encoders.load import DEFAULT_ENCODER, encode
+from covey.experiments.fingerprint import code_hash
+from covey.experiments.shared_steps import SharedSteps
+from covey.files import hash_of, read_json, write_json
+from covey.metrics.agreement import label_scores
+from covey.reading.catalog import catalog
+from covey.reading.corpus import Corpus, Dataset, load_corpus
+from covey.text.distinct import distinct_texts
+
+PAGE, SEEDS = "accuracy.md", (0, 1, 2)
+ABLATIONS = {
+    "The default": {},
+    "No words in the graph": {"word_weight": 0.0},
+    "No hub penalty": {"hub_penalty": 0.0},
+    "No diffusion": {"rounds": 0},
+    "Always 12 rounds": {"rounds": 12, "variance_left": 0.0},
+    "Always exponent 0.6": {"merge_exponent": 0.6},
+    "No refinement": {"refine_rounds": 0},
+}
+HIGH_EFFORT_ROWS = {"reuters": 1500, "20ng": 1500}
+
+
+@cache
+def corpus_of(name: str, rows: int | None = None) -> Corpus:
+    return load_corpus(Dataset(name, rows=rows))
+
+
+def kept(key: list[object], work: Callable[[], dict]) -> dict:
+    path = Path(".work/accuracy", f"{hash_of(key)}.json")
+    if not path.exists():
+        write_json(path, work())
+    return read_json(path)
+
+
+def scored(corpus: Corpus, clusters: np.ndarray) -> dict[str, float]:
+    scores = {name: 100 * value for name, value in label_scores(corpus.labels, clusters).items()}
+    return scores | {"k": len(set(clusters))}
+
+
+def covey_run(corpus: Corpus, seed=0, give_k=True, method="diffusion", **parameters) -> dict:
+    def work() -> dict:
+        k = corpus.cluster_count("classes") if give_k else None
+        model = TextClusterer(method, k, seed, method_params=parameters)
+        return scored(
+            corpus, model.fit(corpus.texts, runner=SharedSteps(Path(".work/steps"))).labels_
+        )
+
+    code = code_hash("covey.methods." + method.replace("-", "_"))
+    return kept([corpus.digest(), seed, give_k, method, parameters, code], work)
+
+
+def peers_run(corpus: Corpus, seed: int, env: Path) -> dict:
+    def work() -> dict:
+        found = distinct_texts(corpus.texts)
+        with tempfile.TemporaryDirectory() as folder:
+            given, answers = Path(folder, "in.npy"), Path(folder, "out.npz")
+            np.save(given, unit_rows(encode(DEFAULT_ENCODER, found.texts))[found.of_row])
+            options = str(corpus.cluster_count("classes")), str(seed)
+            subprocess.run(
+                [bertopic_python(env), HERE / "peers_run.py", given, answers, *options], check=True
+            )
+            return {name: scored(corpus, clusters) for name, clusters in np.load(answers).items()}
+
+    return kept([corpus.digest(), seed, "peers"], work)
+
+
+def with_mean(rows: dict[str, dict]) -> pd.DataFrame:
+    table = pd.DataFrame(rows).T.infer_objects()
+    return pd.concat([table, table.mean(numeric_only=True).to_frame("mean").T]).rename_axis(
+        "Corpus"
+    )
+
+
+def peers(arguments: argparse.Namespace) -> None:
+    given, chosen = {}, {}
+    for name in arguments.corpora:
+        corpus = corpus_of(name)
+        with_k, without = (
+            pd.DataFrame(covey_run(corpus, s, k) for s in SEEDS) for k in (True, False)
+        )
+        runs = [peers_run(corpus, seed, arguments.env) for seed in SEEDS[: arguments.peer_seeds]]
+        others = {peer: pd.DataFrame(run[peer] for run in runs).mean() for peer in runs[0]}
+        given[name] = {
+            "k-means": np.mean([covey_run(corpus, s, method="avg-sbert")["acc"] for s in SEEDS]),
+            "UMAP + k-means": others["UMAP + k-means"]["acc"],
+            "Covey": with_k["acc"].mean(),
+            **{f"seed {seed}": acc for seed, acc in zip(SEEDS, with_k["acc"], strict=True)},
+        }
+        found = {peer: others[peer] for peer in ("BERTopic", "EVoC")} | {"Covey": without.mean()}
+        chosen[name] = {peer: scores["ami"] for peer, scores in found.items()}
+        chosen[name] |= {f"k: {peer}": f"{scores['k']:.0f}" for peer, scores in found.items()}
+        chosen[name]["k: true"] = str(corpus.cluster_count("classes"))
+    publish(PAGE, "k-given", with_mean(given))
+    publish(PAGE, "k-chosen", with_mean(chosen))
+
+
+def ablations(arguments: argparse.Namespace) -> None:
+    rows = {}
+    for title, parameters in ABLATIONS.items():
+        runs = pd.DataFrame({n: covey_run(corpus_of(n), **parameters) for n in arguments.corpora}).T
+        change = runs["acc"] - [covey_run(corpus_of(name))["acc"] for name in arguments.corpora]
+        rows[title] = {"ACC": runs["acc"].mean(), "AMI": runs["ami"].mean()}
+        if parameters:
+            rows[title]["Largest loss"] = f"{change.idxmin()} {change.min():+.1f}"
+            rows[title]["Largest gain"] = f"{change.idxmax()} {change.max():+.1f}"
+    publish("diffusion.md", "ablations", pd.DataFrame(rows).T.rename_axis("Variant"))
+
+
+def varied(corpus: Corpus) -> dict[str, Corpus]:
+    table = pd.DataFrame({"text": corpus.texts, "label": corpus.labels}).sample(
+        frac=1, random_state=0
+    )
+    rank, place = table["label"].factorize()[0], table.groupby("label").cumcount()
+    parts = {
+        "300 texts": table[:300],
+        "2,000 texts": table[:2000],
+        "A third of the classes": table[rank < max(2, (rank.max() + 1) // 3)][:3000],
+        "Balanced, 40 a class": table[place < 40],
+        "Skewed, 600 / rank": table[place < 600 / (1 + rank)],
+    }
+    return {title: Corpus(list(part["text"]), list(part["label"])) for title, part in parts.items()}
+
+
+def variations(arguments: argparse.Namespace) -> None:
+    rows = []
+    for name in arguments.corpora:
+        for title, corpus in varied(corpus_of(name)).items():
+            plain, own = (covey_run(corpus, method=m)["acc"] for m in ("avg-sbert", "diffusion"))
+            free = covey_run(corpus, give_k=False)
+            near = 0.5 <= free["k"] / corpus.cluster_count("classes") <= 2
+            rows.append([title, plain, own, 100.0 * (own > plain - 1), free["ami"], 100.0 * near])
+    titles = ["k-means ACC", "Covey ACC", "% within 1 or ahead", "AMI, no k", "% with k within 2x"]
+    table = pd.DataFrame(rows, columns=["Variation", *titles]).groupby("Variation", sort=False)
+    publish(PAGE, "variations", table.mean())
+
+
+def guidance(arguments: argparse.Namespace) -> None:
+    corpus, rows = corpus_of("banking77"), {}
+    labels = pd.Series(corpus.labels)
+    for title, k in (("77", 77), ("chosen", None)):
+        scores = []
+        for seed in SEEDS:
+            shown = labels.index.isin(labels.groupby(labels).sample(5, random_state=seed).index)
+            model = TextClusterer(n_clusters=k, random_state=seed)
+            scores.append(
+                [
+                    100
+                    * label_scores(
+                        labels[~shown], model.fit_predict(corpus.texts, examples=own)[~shown]
+                    )["acc"]
+                    for own in (None, labels.where(shown))
+                ]
+            )
+        rows[title] = dict(zip(["Unguided", "Guided"], np.mean(scores, axis=0), strict=True))
+    publish(PAGE, "guidance", pd.DataFrame(rows).T.rename_axis("k"))
+
+
+def effort(arguments: argparse.Namespace) -> None:
+    rows = {}
+    for name in arguments.corpora:
+        corpus = corpus_of(name, size := HIGH_EFFORT_ROWS.get(name))
+        rows[name + f", {size or 0:,} texts" * bool(size)] = {
+            level: np.mean([covey_run(corpus, seed, **parameters)["acc"] for seed in SEEDS])
+            for level, parameters in (("normal", {}), ("high", {"effort": "high"}))
+        }
+    publish(PAGE, "effort", with_mean(rows))
 
 
 def main() -> None:
+    parts = {part.__name__: part for part in (peers, ablations, variations, guidance, effort)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpora", nargs="+")
-    parser.add_argument("--methods", nargs="+", default=["diffusion", "avg-sbert", "tfidf"])
+    parser.add_argument("parts", nargs="+", choices=parts)
+    parser.add_argument("--corpora", nargs="+", default=list(catalog()))
+    parser.add_argument("--peer-seeds", type=int, default=1, choices=[1, 2, 3])
+    parser.add_argument("--env", type=Path, default=HERE / ".venv", help="BERTopic's environment")
     arguments = parser.parse_args()
-    print("| Corpus | Method | ACC | NMI |\n|---|---|---|---|")
-    for name in arguments.corpora:
-        corpus = load_corpus(Dataset(name))
-        for method in arguments.methods:
-            trial = Trial(name, method, method, {}, [0, 1, 2], k="classes")
-            with tempfile.TemporaryDirectory() as folder:
-                result = run_trial(
-                    trial, corpus, Path(folder), Path(".work/steps"), keep_model=False
-                )
-            if result.error:
-                raise SystemExit(result.error)
-            found = result.metrics()
-            cells = (
-                f"{100 * found[m]:.1f} ± {100 * found[m + '_std']:.1f}" for m in ("acc", "nmi")
-            )
-            print(f"| {name} | `{method}` | {' | '.join(cells)} |", flush=True)
+    for name in arguments.parts:
+        parts[name](arguments)
 
 
 if __name__ == "__main__":

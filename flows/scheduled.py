@@ -11,7 +11,7 @@ from covey.experiments.settings import read_settings
 from covey.files import lock_on
 from covey.operations.inbox import arrivals
 from covey.operations.settings import read_ingest
-from covey.reading.table import read_table
+from covey.reading.sources import read_table
 from flows import places, summary
 from tasks.work import as_task
 

@@ -11,6 +11,7 @@ from covey.experiments.results import Result, Trial
 from covey.experiments.settings import read_settings, variant
 from covey.files import hash_of_file, write_json
 from covey.reading.catalog import catalog, mirror_file
+from covey.reading.documents import files_in
 from flows import places, server
 
 
@@ -24,13 +25,18 @@ def plan() -> None:
     for name, dataset in settings.datasets.items():
         entry = dataset.catalog or name
         file = Path(dataset.file) if dataset.file else mirror_file(entry)
-        if dataset.file and not Path(dataset.file).is_file():
+        if dataset.file and not Path(dataset.file).exists():
             raise CoveyError(f"There is no file {file} for the dataset {name}. Check params.yaml.")
-        source = hash_of_file(file) if file and file.is_file() else catalog()[entry]["files"]
+        source = _hashes(file) if file and file.exists() else catalog()[entry]["files"]
         write_json(places.PLAN / "datasets" / f"{name}.json", {"source": source, "code": reader})
     for name, settings_of_method in settings.methods.items():
         code = method_hash(*variant(name, settings_of_method))
         write_json(places.PLAN / "methods" / f"{name}.json", {"code": code})
+
+
+def _hashes(source: Path) -> dict[str, str]:
+    files = files_in(source) if source.is_dir() else [source]
+    return {file.relative_to(source).as_posix(): hash_of_file(file) for file in files}
 
 
 def prepare(dataset: str) -> None:

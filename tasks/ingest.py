@@ -8,9 +8,10 @@ from pathlib import Path
 
 from covey import CoveyError, TextClusterer
 from covey.operations import gate
-from covey.operations.inbox import Batch, file_away, read_batch
+from covey.operations.inbox import file_away, read_batch
 from covey.operations.settings import Ingest
 from covey.output.results import Outcome, write_results
+from covey.reading.batch import Batch
 from covey.tracking.registry import BATCH, Registry
 from covey.tracking.store import open_store
 from tasks.work import as_task
@@ -60,9 +61,7 @@ def take_in(path: Path, settings: Ingest) -> Receipt:
 
     def assign() -> None:
         kind = "update" if serving is model else "assign"
-        write_results(
-            folder, Outcome(kind, batch.table, serving, serving.assign(batch.texts)), False
-        )
+        write_results(folder, Outcome(kind, batch, serving), with_model=False)
 
     as_task("assign", assign, retry=True)
     register = partial(_register, model, now, verdict, path.name, source, folder, settings.model)

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from covey import CoveyError
 from covey.reading import table as table_module
 from covey.reading.columns import text_columns, texts_of
-from covey.reading.table import Table, read_table
+from covey.reading.sources import read_table
+from covey.reading.table import Table
 from covey.spreadsheet import as_text
 
 HEADER = ["id", "message", "team"]

@@ -7,13 +7,15 @@ from covey.errors import CoveyError
 
 if TYPE_CHECKING:
     from covey.model.clusterer import TextClusterer, load
+    from covey.reading.batch import read
 
 __version__ = "0.1.0"
-__all__ = ["CoveyError", "TextClusterer", "load"]
+__all__ = ["CoveyError", "TextClusterer", "load", "read"]
 
 
 def __getattr__(name: str) -> Any:
     # scikit-learn takes seconds to import, which `covey --help` should not pay.
     if name in __all__:
-        return getattr(import_module("covey.model.clusterer"), name)
+        module = "covey.reading.batch" if name == "read" else "covey.model.clusterer"
+        return getattr(import_module(module), name)
     raise AttributeError(f"module 'covey' has no attribute {name!r}")

@@ -12,6 +12,9 @@ from typing import Any
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+#: Lists the files that Covey wrote in a result folder.
+MANIFEST = ".covey.json"
+
 
 def cache_folder() -> Path:
     """Return the folder that COVEY_CACHE names, or the platform's user cache."""

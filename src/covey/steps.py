@@ -22,12 +22,20 @@ class State:
 
     Attributes
     ----------
+    guide
+        For each text, the class that the user says it is an example of, or -1. Empty if none is.
+    descriptions
+        What the user says of some of those classes, by their numbers.
+    stand_ins
+        Set once near-copies are left out of a fit: for each original text, the one that stands in.
     tokens
         Each text's words, in order.
     terms
         Texts x vocabulary, as counts or TF-IDF weights.
     embeddings
         One vector per text from an encoder, or as the user gave them.
+    components
+        The embeddings' principal components.
     graph
         Weighted links from each text to its nearest fitted texts.
     words, word_graph, word_vectors
@@ -48,9 +56,13 @@ class State:
     texts: list[str] = field(default_factory=list)
     n_clusters: int | None = None
     seed: int = 0
+    guide: Array = _unset()
+    descriptions: dict[int, str] = field(default_factory=dict)
+    stand_ins: Array = _unset()
     tokens: list[list[str]] = field(default_factory=list)
     terms: Sparse = None
     embeddings: Array = _unset()
+    components: Array = _unset()
     graph: Sparse = None
     words: list[str] = field(default_factory=list)
     word_graph: Sparse = None
@@ -64,6 +76,16 @@ class State:
     vectors: Matrix = _unset()
     labels: Array = _unset()
     confidence: Array = _unset()
+
+    def for_every_text(self) -> "State":
+        """Return the outcome of a fit with an entry for each near-copy that it left out."""
+        if not (rows := self.stand_ins).size:
+            return self
+        outcome = {n: getattr(self, n) for n in ("embeddings", "vectors", "labels", "confidence")}
+        return State(
+            [self.texts[row] for row in rows],
+            **{name: own[rows] for name, own in outcome.items() if len(own)},
+        )
 
 
 @dataclass(eq=False)

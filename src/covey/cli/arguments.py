@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from covey import __version__
-from covey.methods.registry import DEFAULT_METHOD
+from covey.methods.registry import DEFAULT_METHOD, EFFORTS
 
 _MODEL = "a model folder, or models:/NAME@champion"
 
@@ -45,16 +45,41 @@ def build_parser() -> ArgumentParser:
 
 
 def _add_files(add: Any) -> None:
-    add("file", type=Path, metavar="FILE", help="CSV, JSON Lines or one text a line")
+    add(
+        "file",
+        type=Path,
+        metavar="FILE",
+        help="a table, a folder of documents, or - for standard input",
+    )
     add("--text", action="append", default=[], metavar="COLUMN", help="text column; repeat to join")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--date", metavar="COLUMN", help="dates, for volume over time (default: found)")
+    add("--date-order", choices=["dmy", "mdy"], help="for dates such as 01/02/2026")
+    add("--by", action="append", default=[], metavar="COLUMN", help="category to break down by")
     add("--label", metavar="COLUMN", help="known classes, used only for scoring")
     add("--out", type=Path, default=Path("covey-out"), metavar="DIR", help="default: covey-out")
+    add(
+        "--format",
+        action="append",
+        default=[],
+        choices=["csv", "xlsx", "parquet", "jsonl"],
+        help="write the tables in this format as well",
+    )
+    add("--no-mask", action="store_true", help="show addresses and long numbers in the report")
 
 
 def _add_fitting(add: Any) -> None:
     add("--k", type=int, metavar="N", help="number of clusters (default: chosen)")
     add("--method", default=DEFAULT_METHOD, metavar="NAME", help="see `covey methods`")
     add("--encoder", metavar="NAME", help="sentence-transformers name or folder")
+    add("--language", metavar="CODE", help="such as de, or de+en (default: detected)")
+    add("--effort", choices=EFFORTS, default=EFFORTS[0], help="high uses a larger encoder")
+    add("--guide", metavar="COLUMN", help="cluster names on a few rows, to steer by")
+    add(
+        "--describe", action="append", default=[], metavar="NAME=TEXT", help="a cluster to look for"
+    )
+    add("--name-with", metavar="MODEL", help="language model that writes names and summaries")
+    add("--name-url", metavar="URL", help="its OpenAI-compatible address (default: run it here)")
     add("--seed", type=int, default=0, metavar="N", help="random seed (default: 0)")
     add("--inherit", metavar="MODEL", help=f"keep the ids, names and edits of {_MODEL}")
     add("--track", action="store_true", help="log the run to MLflow")

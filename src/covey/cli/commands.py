@@ -5,18 +5,27 @@ import time
 from argparse import Namespace
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import covey
 from covey.cli import models, terminal
 from covey.encoders.ahead import encoding_ahead
-from covey.encoders.load import DEFAULT_ENCODER
+from covey.encoders.load import default_encoder
 from covey.errors import CoveyError
 from covey.methods.registry import DEFAULT_METHOD, module_of
-from covey.output.folder import MODEL, check_folder
-from covey.output.results import Outcome, file_names, write_results
-from covey.reading.columns import labels_of, text_columns, texts_of
-from covey.reading.table import Table, read_table
+from covey.output.folder import MODEL, check_folder, file_names
+from covey.output.formats import check_fits
+from covey.reading.batch import Batch, read
+from covey.representations.clean import Clean
+from covey.steps import State
 from covey.text.distinct import distinct_texts
+from covey.text.excerpts import excerpts_of
+from covey.text.language import checked_language, detect_language
+
+if TYPE_CHECKING:
+    from covey.output.results import Outcome
+
+_HEAD_START_CHARACTERS = 3_000_000  # past this, cleaning twice costs more than the start gains
 
 logger = logging.getLogger(__name__)
 
@@ -27,81 +36,88 @@ def cluster(arguments: Namespace) -> None:
     module_of(arguments.method)  # refuse a wrong name before any work
     if arguments.track:
         models.need_mlflow("--track")
-    table, texts, labels = _read(arguments, arguments.inherit)
-    with _head_start(arguments, texts), terminal.progress_bars():
+    if arguments.name_url and not arguments.name_with:
+        raise CoveyError("--name-url needs the model's name too. Add --name-with MODEL.")
+    batch = _read(arguments, arguments.inherit, arguments.guide)
+    with _head_start(arguments, batch.texts), terminal.progress_bars():
         model = covey.TextClusterer(
-            arguments.method, arguments.k, arguments.seed, encoder=arguments.encoder
+            *(arguments.method, arguments.k, arguments.seed),
+            encoder=arguments.encoder,
+            language=arguments.language,
+            effort=arguments.effort,
         )
         previous = models.load(arguments.inherit) if arguments.inherit else None
-        model.fit(texts, inherit=previous, source=table.digest())
-        outcome = _write(arguments, table, texts, labels, model)
+        model.fit(
+            batch.texts,
+            examples=batch.examples,
+            descriptions=dict(item.partition("=")[::2] for item in arguments.describe) or None,
+            inherit=previous,
+            source=batch.table.digest(),
+        )
+        if arguments.name_with:
+            kept = previous.fitted_.names if previous else ()
+            model.name_with(arguments.name_with, batch.texts, url=arguments.name_url, keep=kept)
+        outcome = _write(arguments, batch, model)
     _print(outcome)
     if arguments.track:
         from covey.tracking.command import log_outcome
 
-        run = log_outcome(
-            outcome, arguments.file.name, arguments.out, time.perf_counter() - started
-        )
+        run = log_outcome(outcome, arguments.out, time.perf_counter() - started)
         logger.info("Logged to MLflow as run %s", run)
 
 
 def assign(arguments: Namespace) -> None:
     """Label a file's texts without changing the model."""
-    table, texts, labels = _read(arguments)
+    batch = _read(arguments)
     with terminal.progress_bars():
-        outcome = _write(arguments, table, texts, labels, models.load(arguments.model))
+        outcome = _write(arguments, batch, models.load(arguments.model))
     _print(outcome)
 
 
 def update(arguments: Namespace) -> None:
     """Take a file into a model, and write the new model beside the results."""
-    table, texts, labels = _read(arguments, arguments.model)
+    batch = _read(arguments, arguments.model)
     with terminal.progress_bars():
-        model = models.load(arguments.model).partial_fit(texts, source=table.digest())
-        outcome = _write(arguments, table, texts, labels, model)
+        model = models.load(arguments.model).partial_fit(batch.texts, source=batch.table.digest())
+        outcome = _write(arguments, batch, model)
     _print(outcome)
 
 
-def _read(arguments: Namespace, kept: str | None = None) -> tuple[Table, list[str], list[str]]:
+def _read(arguments: Namespace, kept: str | None = None, guide: str | None = None) -> Batch:
     """Read the input, and refuse a result folder that would replace it or the model `kept`."""
     if kept and (arguments.out / MODEL).resolve() == Path(kept).resolve():
         raise CoveyError(
             f"The new model would replace {kept}, which stays as it is. Choose another --out."
         )
-    table = read_table(arguments.file)
-    texts = texts_of(table, text_columns(table, arguments.text, arguments.label))
-    if not any(map(str.strip, texts)):
-        raise CoveyError("There is no usable text: every row is empty. Check the text column.")
-    labels = labels_of(table, arguments.label)
-    check_folder(arguments.out, file_names(arguments.command), arguments.file)
-    return table, texts, labels
+    options = {
+        name: getattr(arguments, name) for name in ("sheet", "label", "date", "date_order", "by")
+    }
+    batch = read(arguments.file, arguments.text, guide=guide, **options)
+    check_fits(batch.table, arguments.format)
+    check_folder(arguments.out, file_names(arguments.command, arguments.format), arguments.file)
+    return batch
 
 
-def _write(
-    arguments: Namespace,
-    table: Table,
-    texts: list[str],
-    labels: list[str],
-    model: "covey.TextClusterer",
-) -> Outcome:
-    answers, scores = model.assign(texts), {}
-    if any(labels):
-        from covey.metrics.agreement import label_scores
+def _write(arguments: Namespace, batch: Batch, model: "covey.TextClusterer") -> "Outcome":
+    from covey.output.results import Outcome, write_results
 
-        scores = label_scores(labels, answers["cluster"].to_numpy())
-    outcome = Outcome(arguments.command, table, model, answers, scores)
-    logger.info("Wrote %s to %s", ", ".join(write_results(arguments.out, outcome)), arguments.out)
+    outcome = Outcome(arguments.command, batch, model, mask=not arguments.no_mask)
+    written = write_results(arguments.out, outcome, arguments.format)
+    logger.info("Wrote %s to %s", ", ".join(written), arguments.out)
     return outcome
 
 
-def _print(outcome: Outcome) -> None:
-    answers = outcome.answers
+def _print(outcome: "Outcome") -> None:
+    answers = outcome.frame
     counts = {"rows with no text": (answers["cluster"] < 0).sum(), "novel": answers["novel"].sum()}
     terminal.print_summary(outcome.clusters, counts, outcome.scores)
     terminal.print_changes(outcome.changes)
 
 
 def _head_start(arguments: Namespace, texts: list[str]) -> AbstractContextManager[None]:
-    if arguments.method != DEFAULT_METHOD:
+    if arguments.method != DEFAULT_METHOD or sum(map(len, texts)) > _HEAD_START_CHARACTERS:
         return nullcontext()
-    return encoding_ahead(arguments.encoder or DEFAULT_ENCODER, distinct_texts(texts).texts)
+    texts = distinct_texts(texts).texts
+    language = checked_language(arguments.language or detect_language(texts))
+    parts, _ = excerpts_of(Clean(language).fit(State(texts, arguments.k)).texts)
+    return encoding_ahead(arguments.encoder or default_encoder(language, arguments.effort), parts)

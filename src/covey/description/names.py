@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from covey.description.phrases import Key, phrases
+from covey.text.language import ENGLISH
 from covey.text.words import new_stemmer
 
 _KEYWORDS = 10
@@ -12,19 +13,19 @@ _NAME_WORDS = 5
 
 
 def name_clusters(
-    samples: Sequence[Sequence[str]], taken: Collection[str] = ()
+    samples: Sequence[Sequence[str]], language: str = ENGLISH, taken: Collection[str] = ()
 ) -> list[tuple[str, list[str]]]:
     """Return a name and keywords for each cluster, given some of its texts.
 
     The names differ from one another and from those in `taken`.
     """
-    stem = new_stemmer()
+    stem = new_stemmer(language)
     counts: list[Counter[Key]] = []
     forms: list[dict[Key, list[str]]] = []
     for texts in samples:
         written = defaultdict(list)
         for text in texts:
-            for key, form in dict(phrases(text, stem)).items():
+            for key, form in dict(phrases(text, stem, language)).items():
                 written[key].append(form)
         forms.append(written)
         counts.append(Counter({key: len(found) for key, found in written.items()}))

@@ -15,6 +15,13 @@ from covey.errors import CoveyError
 from covey.files import cache_folder, hash_of, lock_on, read_json
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+#: By whether the corpus is English, and by effort.
+_ENCODERS = {
+    (True, "normal"): DEFAULT_ENCODER,
+    (True, "high"): "sentence-transformers/all-mpnet-base-v2",
+    (False, "normal"): "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    (False, "high"): "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+}
 _EXPORT_VERSION = 1
 
 logger = logging.getLogger(__name__)
@@ -29,6 +36,11 @@ class Encoder(Protocol):
 
 #: A sentence-transformers name or folder, an `Encoder`, or a function like its `encode`.
 EncoderChoice = str | Encoder | Callable[[list[str]], Any]
+
+
+def default_encoder(language: str, effort: str) -> str:
+    """Return the encoder for a corpus where the user names none."""
+    return _ENCODERS[language == "en", effort]
 
 
 def encode(encoder: EncoderChoice, texts: list[str]) -> Array:

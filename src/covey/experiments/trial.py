@@ -26,10 +26,10 @@ from covey.metrics.agreement import label_scores
 from covey.metrics.label_free import coherence, silhouette, stability
 from covey.model.clusterer import TextClusterer
 from covey.reading.corpus import Corpus
-from covey.representations.encode import Encode
 from covey.spreadsheet import write_frame
 from covey.steps import Runner, State, Step, transform
 from covey.text.distinct import distinct_texts
+from covey.text.language import detect_language
 
 #: Does a named piece of work. Flows pass their own, to make each piece a task.
 Perform = Callable[[str, Callable[[], Any]], Any]
@@ -104,6 +104,10 @@ class _Run:
                 np.save(folder / "labels.npy", model.labels_)
                 if keep_model:
                     model.save(folder / "model")
+                    report = partial(model.report, self.corpus.texts, labels=self.corpus.labels)
+                    self.perform("report", partial(report, title=self.trial.dataset)).save(
+                        folder / "report.html"
+                    )
         if len(clusterings) > 1:
             self.result.scores["stability"] = [stability(clusterings)]
 
@@ -111,13 +115,12 @@ class _Run:
         texts, labels = (np.array(part, object) for part in (self.corpus.texts, self.corpus.labels))
         if not all(labels):
             raise CoveyError(f"The protocol {self.trial.protocol} needs a label on every row.")
-        encoded = self._encoded()
         for seed in self.trial.seeds:
             rows = np.arange(len(texts))
             train, test = train_test_split(
                 rows, train_size=self.trial.train_share, random_state=seed
             )
-            vectors = self._inductive_vectors(train, seed, encoded)
+            vectors = self._inductive_vectors(train, seed)
             if self.trial.protocol == "classification":
                 self._score(partial(_classify, vectors, labels, train, test, seed))
             else:
@@ -127,7 +130,7 @@ class _Run:
                 )
                 self._score(partial(_cluster, vectors[test], labels[test], k, seed))
 
-    def _inductive_vectors(self, train: Array, seed: int, encoded: Array) -> Matrix:
+    def _inductive_vectors(self, train: Array, seed: int) -> Matrix:
         """Return what `transform` gives each row after a fit on `train`, without its grouping."""
         everything = distinct_texts(self.corpus.texts)
         fitted = np.unique(everything.of_row[train])
@@ -138,12 +141,14 @@ class _Run:
                 [everything.texts[row] for row in rows],
                 n_clusters=self.corpus.cluster_count(self.trial.k),
                 seed=seed,
-                embeddings=encoded[rows] if encoded.size else encoded,
             )
 
-        steps = build_steps(self.trial.method, self.trial.parameters)[:-1]
+        language = {"language": detect_language(state_of(fitted).texts)}
+        steps = build_steps(self.trial.method, language | self.trial.parameters)
+        steps = [step for step in steps if not type(step).__module__.startswith("covey.grouping")]
         with self._runner() as runner:
-            parts = [reduce(lambda state, step: runner(step, state), steps, state_of(fitted))]
+            state = reduce(lambda state, step: runner(step, state), steps, state_of(fitted))
+        parts = [state.for_every_text()]
         if len(unseen):
             parts.append(self.perform("transform", partial(transform, steps, state_of(unseen))))
         order = np.argsort(np.concatenate([fitted, unseen]))
@@ -164,16 +169,6 @@ class _Run:
         seconds = self.result.seconds
         for name, taken in shared.seconds.items():
             seconds[name] = seconds.get(name, 0) + taken / len(self.trial.seeds)
-
-    def _encoded(self) -> Array:
-        """Encode the distinct texts once for every split. The encoder learns nothing from it."""
-        for step in build_steps(self.trial.method, self.trial.parameters):
-            if type(step) is Encode:
-                found, steps = distinct_texts(self.corpus.texts), SharedSteps(self.shared)
-                state = self.perform(step.name, partial(steps, step, State(found.texts)))
-                self.result.seconds |= steps.seconds
-                return state.embeddings
-        return np.empty(0)
 
     def _score(self, scores: Callable[[], dict[str, float]]) -> None:
         for name, value in self.perform("evaluation", scores).items():

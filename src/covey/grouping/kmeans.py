@@ -8,7 +8,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from covey.arrays import Array, Matrix, unit_rows
 from covey.grouping.centres import Grouping, kmeans
-from covey.grouping.merge_tree import Tree
+from covey.grouping.merge_tree import Tree, best_count
 from covey.metrics.neighbours import neighbour_graph
 from covey.steps import State
 
@@ -22,7 +22,7 @@ def choose_count(vectors: Matrix, seed: int) -> int:
     if sparse.issparse(sample):
         left, values, _ = randomized_svd(sample, 128, random_state=seed)
         sample = left * values
-    return Tree(unit_rows(sample), seed).best_count(graph)
+    return best_count(Tree(unit_rows(sample), seed).scores(graph))
 
 
 @dataclass(eq=False)

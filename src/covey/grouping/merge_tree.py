@@ -1,13 +1,13 @@
 """Over-cluster, merge the cheapest pair until one group is left, and cut that tree."""
 
+import copy
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
+from numba import njit
 
 from covey.arrays import (
     Array,
-    Matrix,
     Sparse,
     dense,
     group_means,
@@ -15,9 +15,10 @@ from covey.arrays import (
     squared_norms,
     unit_rows,
 )
-from covey.grouping.centres import Grouping, fill_empty, kmeans, margin, spread_start, two_nearest
-from covey.steps import State
+from covey.grouping.centres import kmeans, margin, spread_start, two_nearest
 
+EXPONENT = 0.8
+K_SCORES = ("k", "silhouette", "modularity", "score")
 _CANDIDATE_RATIO = 1.08  # between one k that is scored and the next
 _SCORED_TEXTS = 3000
 
@@ -28,27 +29,44 @@ def merge_order(centres: Array, sizes: Array, exponent: float) -> Array:
     Merging a and b costs |c_a - c_b|^2 (n_a n_b / (n_a + n_b))^exponent. An exponent of 1 is
     Ward's rule; a lower one lets large groups grow and small ones stay apart.
     """
-    centres, sizes = centres.astype(np.float64), sizes.astype(np.float64)
-    alive = np.ones(len(centres), bool)
+    centres = centres.astype(np.float64)
     norms = squared_norms(centres)
+    gaps = np.maximum(norms[:, None] + norms - 2 * centres @ centres.T, 0)
+    return _merge(gaps, sizes.astype(np.float64), exponent)
 
-    def costs_of(group: int) -> Array:
-        gaps = np.maximum(norms + norms[group] - 2 * (centres @ centres[group]), 0)
-        costs = gaps * (sizes * sizes[group] / (sizes + sizes[group])) ** exponent
-        costs[~alive] = costs[group] = np.inf
-        return costs
 
-    costs = np.array([costs_of(group) for group in range(len(centres))])
-    merges = np.empty((len(centres) - 1, 2), np.int64)
-    for merge in merges:
-        kept, absorbed = merge[:] = divmod(int(costs.argmin()), len(costs))
-        pair = [kept, absorbed]
-        centres[kept] = np.average(centres[pair], axis=0, weights=sizes[pair])
-        norms[kept] = centres[kept] @ centres[kept]
-        sizes[kept] += sizes[absorbed]
-        alive[absorbed] = False
-        costs[absorbed] = costs[:, absorbed] = np.inf
-        costs[kept] = costs[:, kept] = costs_of(kept)
+@njit(cache=True, nogil=True)
+def _merge(gaps: Array, sizes: Array, exponent: float) -> Array:
+    """Keep each group's cheapest later partner, and update gaps by Lance and Williams's rule."""
+    count = len(sizes)
+    costs = np.full((count, count), np.inf)
+    for a in range(count):
+        for b in range(a + 1, count):
+            costs[a, b] = gaps[a, b] * (sizes[a] * sizes[b] / (sizes[a] + sizes[b])) ** exponent
+    partners, cheapest = np.zeros(count, np.int64), np.empty(count)
+    merges = np.empty((count - 1, 2), np.int64)
+    kept = absorbed = 0
+    for step in range(count - 1):
+        for a in range(count):
+            if a in (kept, absorbed) or (sizes[a] and partners[a] in (kept, absorbed)):
+                partners[a] = costs[a].argmin()
+            elif costs[a, kept] < costs[a, partners[a]]:
+                partners[a] = kept
+            cheapest[a] = costs[a, partners[a]]
+        kept = cheapest.argmin()
+        absorbed = partners[kept]
+        merges[step, 0], merges[step, 1] = kept, absorbed
+        size = sizes[kept] + sizes[absorbed]
+        share = sizes[kept] / size
+        between = share * (1 - share) * gaps[kept, absorbed]
+        sizes[kept], sizes[absorbed] = size, 0
+        for a in range(count):
+            costs[a, absorbed] = costs[absorbed, a] = np.inf
+            if sizes[a] and a != kept:
+                gap = max(0.0, share * gaps[kept, a] + (1 - share) * gaps[absorbed, a] - between)
+                gaps[kept, a] = gaps[a, kept] = gap
+                weight = (size * sizes[a] / (size + sizes[a])) ** exponent
+                costs[min(a, kept), max(a, kept)] = gap * weight
     return merges
 
 
@@ -60,42 +78,60 @@ def cut(merges: Array, count: int) -> Array:
     return np.unique(groups, return_inverse=True)[1]
 
 
-def modularity(links: Array, groups: Array) -> float:
-    """Return Q = sum_c (e_cc - a_c^2) for a symmetric matrix of link weights."""
+def modularity(links: Array, groups: Array, resolution: float = 1) -> float:
+    """Return Q = sum_c (e_cc - resolution a_c^2) for a symmetric matrix of link weights."""
     members = membership(groups, groups.max() + 1)
     between = members @ (members @ links).T / links.sum()
-    return float(np.trace(between) - (between.sum(axis=1) ** 2).sum())
+    return float(np.trace(between) - resolution * (between.sum(axis=1) ** 2).sum())
 
 
 class Tree:
     """The merges over 4 sqrt(n) k-means groups, or more where `at_least` needs them."""
 
-    def __init__(self, points: Array, seed: int, exponent: float = 0.6, at_least: int = 1) -> None:
+    def __init__(self, points: Array, seed: int, at_least: int = 1) -> None:
         self.points = points
         count = min(len(points), max(round(4 * len(points) ** 0.5), 2 * at_least))
         start = spread_start(points, count, np.random.default_rng(seed), trials=1)
         self.leaves = kmeans(points, count, seed, init=start, n_init=1, max_iter=10)
         self.centres = group_means(points, self.leaves, count)
         self.sizes = np.bincount(self.leaves)
-        self.merges = merge_order(self.centres, self.sizes, exponent)
+        self.merges = merge_order(self.centres, self.sizes, EXPONENT)
+
+    def merged_by(self, exponent: float) -> "Tree":
+        """Return the tree that another exponent builds over the same leaves."""
+        if exponent == EXPONENT:
+            return self
+        other = copy.copy(self)
+        other.merges = merge_order(self.centres, self.sizes, exponent)
+        return other
 
     def labels(self, count: int) -> Array:
         """Return each point's group at the cut with `count` groups."""
         return cut(self.merges, count)[self.leaves]
 
-    def best_count(self, graph: Sparse) -> int:
-        """Return the cut with the highest centroid silhouette + 2 x graph modularity."""
+    def scores(self, graph: Sparse) -> dict[str, list[float]]:
+        """Score cuts without labels: centroid silhouette + 3 x modularity at resolution 0.7.
+
+        Plain modularity cannot pass 1 - 1/k, and so would split a few broad subjects.
+        """
         members = membership(self.leaves, len(self.sizes))
         links = dense(members @ graph @ members.T)
         sample = self.points[:_SCORED_TEXTS]  # the texts come in the order of their hashes
-
-        def score(count: int) -> float:
+        table: dict[str, list[float]] = {name: [] for name in K_SCORES}
+        for count in _candidates(min(len(self.sizes), len(self.points) // 2)):
             groups = cut(self.merges, count)
             centres = unit_rows(membership(groups, count) @ (self.centres * self.sizes[:, None]))
             _, near, far = two_nearest(sample, centres)
-            return float(margin(near, far).mean()) + 2 * modularity(links, groups)
+            compact, linked = float(margin(near, far).mean()), modularity(links, groups, 0.7)
+            row = count, compact, linked, compact + 3 * linked
+            for name, value in zip(K_SCORES, row, strict=True):
+                table[name].append(value)
+        return table
 
-        return max(_candidates(min(len(self.sizes), len(self.points) // 2)), key=score, default=1)
+
+def best_count(scores: dict[str, list[float]]) -> int:
+    """Return the k with the highest score, or 1 where there are too few texts to cut."""
+    return int(scores["k"][int(np.argmax(scores["score"]))]) if scores["k"] else 1
 
 
 def _candidates(most: int) -> Iterator[int]:
@@ -103,24 +139,3 @@ def _candidates(most: int) -> Iterator[int]:
     while count <= most:
         yield count
         count = max(count + 1, int(count * _CANDIDATE_RATIO))
-
-
-@dataclass(eq=False)
-class MergeTree(Grouping):
-    """Cut the merge tree at k, and polish the cut with a few rounds of spherical k-means."""
-
-    name = "merge tree"
-    merge_exponent: float = 0.6
-    polish_rounds: int = 3
-
-    def centres_of(self, points: Matrix, labels: Array) -> Array:
-        return unit_rows(super().centres_of(points, labels))
-
-    def partition(self, state: State) -> Array:
-        tree = Tree(state.vectors, state.seed, self.merge_exponent, state.n_clusters or 1)
-        count = state.n_clusters or tree.best_count(state.graph)
-        labels = tree.labels(count)
-        for _ in range(self.polish_rounds):
-            nearest = two_nearest(state.vectors, self.centres_of(state.vectors, labels))[0]
-            labels = fill_empty(nearest, count)
-        return labels

@@ -1,9 +1,11 @@
-"""The default method. See docs/methods.md."""
+"""The default method. See docs/diffusion.md."""
 
 from covey.encoders.load import DEFAULT_ENCODER, EncoderChoice
 from covey.errors import CoveyError
-from covey.grouping.merge_tree import MergeTree
+from covey.grouping.mixture import Refine
+from covey.grouping.tree_cut import TreeCut
 from covey.representations.bag_of_words import Count, Preprocess, Weight
+from covey.representations.clean import Clean
 from covey.representations.diffusion import Diffuse, NeighbourGraph
 from covey.representations.encode import Encode
 from covey.steps import Step
@@ -11,20 +13,26 @@ from covey.steps import Step
 
 def steps(
     encoder: EncoderChoice = DEFAULT_ENCODER,
+    clean: bool = True,
     neighbours: int = 15,
     word_weight: float = 0.3,
-    rounds: int = 12,
+    hub_penalty: float = 0.5,
+    rounds: int = 24,
+    variance_left: float = 0.17,
     dimensions: int = 128,
-    merge_exponent: float = 0.6,
+    merge_exponent: float | None = None,
+    refine_rounds: int = 4,
 ) -> list[Step]:
     if word_weight > 1:
         raise CoveyError(f"word_weight must be between 0 and 1, not {word_weight}.")
     return [
+        *[Clean()] * clean,
         Preprocess(),
         Count(),
         Weight(),
-        Encode(encoder),
-        NeighbourGraph(neighbours, word_weight),
-        Diffuse(rounds, dimensions),
-        MergeTree(merge_exponent),
+        Encode(encoder, in_parts=True),
+        NeighbourGraph(neighbours, word_weight, hub_penalty),
+        Diffuse(rounds, variance_left, dimensions),
+        TreeCut(merge_exponent),
+        Refine(refine_rounds),
     ]

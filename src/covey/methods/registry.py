@@ -2,11 +2,12 @@
 
 import inspect
 from collections.abc import Mapping
+from dataclasses import replace
 from importlib import import_module
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
-from covey.errors import CoveyError, unknown
+from covey.errors import CoveyError, check_choice, unknown
 
 if TYPE_CHECKING:
     from covey.steps import Step
@@ -34,7 +35,8 @@ METHODS = {
 }
 #: The methods that can take in more texts. The others have no way to represent new words.
 UPDATABLE = ("diffusion", "idrl", "sif", "avg-glove", "avg-bert", "avg-sbert")
-_MAY_BE_ZERO = {"rounds", "epochs"}
+EFFORTS = ("normal", "high")
+_MAY_BE_ZERO = {"rounds", "refine_rounds", "epochs"}
 
 
 def module_of(method: str) -> str:
@@ -51,8 +53,19 @@ def defaults_of(method: str) -> dict[str, Any]:
 
 
 def build_steps(method: str, parameters: Mapping[str, Any]) -> "list[Step]":
-    """Return a method's unfitted steps, in order."""
-    defaults = defaults_of(method)
+    """Return a method's unfitted steps, in order. Any method takes `language` and `effort`."""
+    from covey.encoders.load import DEFAULT_ENCODER, default_encoder
+    from covey.text.language import ENGLISH, checked_language
+
+    defaults, parameters = defaults_of(method), dict(parameters)
+    language = checked_language(parameters.pop("language", ENGLISH))
+    check_choice("effort", effort := parameters.pop("effort", EFFORTS[0]), EFFORTS)
+    if defaults.get("encoder") == DEFAULT_ENCODER and "encoder" not in parameters:
+        parameters["encoder"] = default_encoder(language, effort)
+    elif effort != EFFORTS[0]:
+        raise CoveyError(
+            "High effort chooses a larger encoder. Use it with diffusion, and name no encoder."
+        )
     for name, value in parameters.items():
         if name == "encoder" and name not in defaults:
             raise CoveyError(
@@ -61,7 +74,8 @@ def build_steps(method: str, parameters: Mapping[str, Any]) -> "list[Step]":
         if name not in defaults:
             raise unknown(f"parameter of {method}:", name, defaults)
         _check_kind(f"{method}'s {name}", value, defaults[name], int(name not in _MAY_BE_ZERO))
-    return import_module(module_of(method)).steps(**parameters)
+    steps = import_module(module_of(method)).steps(**parameters)
+    return [replace(s, language=language) if hasattr(s, "language") else s for s in steps]
 
 
 def _check_kind(what: str, value: Any, default: Any, least: int) -> None:
@@ -72,5 +86,7 @@ def _check_kind(what: str, value: Any, default: Any, least: int) -> None:
     elif isinstance(default, int) or (what.endswith("rank") and value is not None):
         if not isinstance(value, Integral) or int(value) < least:
             raise CoveyError(f"{what} must be a whole number, {least} or more, not {value!r}.")
-    elif isinstance(default, float) and not (isinstance(value, Real) and float(value) >= 0):
+    elif (isinstance(default, float) or (what.endswith("exponent") and value is not None)) and not (
+        isinstance(value, Real) and float(value) >= 0
+    ):
         raise CoveyError(f"{what} must be a number, 0 or more, not {value!r}.")

@@ -1,8 +1,9 @@
 """The estimator behind every door."""
 
+import copy
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
@@ -12,25 +13,30 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from sklearn.exceptions import NotFittedError
-from sklearn.utils import check_random_state
 
-from covey.arrays import Array, Matrix, stack
-from covey.encoders.load import EncoderChoice, checked_vectors, full_name
+from covey.arrays import Array, Matrix
+from covey.description.language_model import Writer, open_writer
+from covey.encoders.load import EncoderChoice, full_name
 from covey.errors import CoveyError
 from covey.grouping.kmeans import KMeans
 from covey.methods.registry import DEFAULT_METHOD, UPDATABLE, build_steps
-from covey.model import editing, lineage, storage, updating
+from covey.model import editing, guide, lineage, naming, storage, updating
+from covey.model.answers import Answers
+from covey.model.checks import check_sizes, check_some_text, given_vectors, seed_of
 from covey.model.fitted import Fitted, fit
-from covey.model.members import Members, Standing
+from covey.report.notebook import Views
 from covey.representations.custom import Custom
 from covey.representations.encode import Encode, EncoderStep
 from covey.steps import Runner, State, Step, fit_step
 from covey.text.distinct import Distinct, distinct_texts
+from covey.text.language import ENGLISH, checked_language, detect_language
 
 logger = logging.getLogger(__name__)
 
 
-class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+class TextClusterer(
+    Views, ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
+):  # type: ignore[call-arg]
     """Group texts by subject, and name the groups.
 
     Parameters
@@ -43,6 +49,11 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_out
         The same texts and seed give the same result, in any row order.
     encoder : str, callable or object with `encode(texts)`, optional
         For methods that use one: a sentence-transformers name or folder, or your own encoder.
+    language : str, optional
+        An ISO 639-1 code, or several as "de+en". It sets the stop words, the stemmer and the
+        default encoder. By default it is detected.
+    effort : "normal" or "high"
+        "high" uses a larger and much slower encoder.
     method_params : dict, optional
         The method's own parameters, as listed in docs/methods.md.
 
@@ -56,6 +67,12 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_out
         One row per cluster: `cluster`, `name`, `size`, `parent`, `keywords`, `example`.
     n_clusters_ : int
         The number of clusters.
+    hierarchy_ : DataFrame
+        The broader groups that `parent` refers to: `group`, `name`, `parent`.
+    k_scores_ : DataFrame
+        For the default method, the label-free scores of each number of clusters.
+    language_ : str
+        The language that was given or detected.
     changes_ : DataFrame
         What the last update or inheriting refit changed: `cluster`, `name`, `change`, `detail`.
     """
@@ -69,12 +86,16 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_out
         random_state: Any = 0,
         *,
         encoder: EncoderChoice | None = None,
+        language: str | None = None,
+        effort: str = "normal",
         method_params: dict[str, Any] | None = None,
     ) -> None:
         self.method = method
         self.n_clusters = n_clusters
         self.random_state = random_state
         self.encoder = encoder
+        self.language = language
+        self.effort = effort
         self.method_params = method_params
 
     def fit(
@@ -83,6 +104,8 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_out
         y: Any = None,
         *,
         vectors: Any = None,
+        examples: Any = None,
+        descriptions: Mapping[str, str] | None = None,
         inherit: "TextClusterer | None" = None,
         source: str | None = None,
         runner: Runner = fit_step,
@@ -96,6 +119,10 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_out
         y : ignored
         vectors : array of shape (len(X), dimensions), optional
             Precomputed vectors, used in place of the encoder.
+        examples : sequence, optional
+            A cluster's name for a few of the texts, and None for the others.
+        descriptions : dict, optional
+            The names of clusters to look for, each with a sentence about it.
         inherit : TextClusterer, optional
             An earlier model whose ids, names and edits carry over to the matching clusters.
         source : str, optional
@@ -103,21 +130,48 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_out
         runner : callable, optional
             Called as `runner(step, state)` to fit each step.
         """
-        steps = self._build_steps()
         found = distinct_texts(X)
-        self._check_sizes(len(found.texts))
-        given = _given_vectors(vectors, found, steps)
+        check_sizes(self.n_clusters, len(found.texts))
+        language = checked_language(
+            self._parameters().get("language") or detect_language(found.texts)
+        )
+        steps = self._build_steps(language)
+        given = given_vectors(vectors, found, steps)
         if given.size and "encoder" not in self._parameters():
             # Nothing says that the default encoder made these, so it must not encode later texts.
             steps = [replace(s, encoder=None) if isinstance(s, Encode) else s for s in steps]
-        previous = None if inherit is None else inherit._fitted()
+        if language != ENGLISH:
+            named = [e for step in steps if isinstance(e := getattr(step, "encoder", None), str)]
+            logger.info("Language: %s.%s", language, "".join(f" Encoder: {e}." for e in named))
         k = None if self.n_clusters is None else int(self.n_clusters)
-        fitted = fit(steps, found, State(found.texts, k, self._seed(), embeddings=given), runner)
+        state, names = (
+            State(found.texts, k, seed_of(self.random_state), embeddings=given),
+            list[str](),
+        )
+        if examples is not None or descriptions:
+            if self.method != DEFAULT_METHOD:
+                raise CoveyError(
+                    f"Only {DEFAULT_METHOD} takes examples and descriptions. Use that."
+                )
+            state, names = guide.guided(state, found, examples, descriptions)
+        previous = None if inherit is None else inherit._fitted()
+        fitted = fit(steps, found, state, language, runner)
         changes = pd.DataFrame(columns=updating.CHANGES)
-        batches = [updating.batch_identity(found, source)]
         if previous:
             fitted, changes = lineage.inherit(fitted, previous, previous.answer(found, given))
-        return self._become(replace(fitted, batches=batches), found, changes)
+        batches = [updating.batch_identity(found, source)]
+        return self._become(replace(guide.named(fitted, names), batches=batches), found, changes)
+
+    def recut(self, X: Any, n_clusters: int | None) -> "TextClusterer":
+        """Return a new model of the texts with another k, without encoding seen texts again."""
+        encoders = [step.encoder for step in self._fitted().steps if isinstance(step, Encode)]
+        texts = X if hasattr(X, "__len__") else list(X)
+        other = copy.copy(self).set_params(n_clusters=n_clusters, language=self.language_)
+        if not encoders:
+            return other.fit(texts)
+        return other.set_params(encoder=encoders[0], effort="normal").fit(
+            texts, vectors=self.embed(texts)
+        )
 
     def partial_fit(
         self, X: Any, y: Any = None, *, vectors: Any = None, source: str | None = None
@@ -142,47 +196,41 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_out
                 f"ids (--inherit, or inherit=), or use one of: {', '.join(UPDATABLE)}."
             )
         before, found = self.fitted_, distinct_texts(X)
-        _check_some_text(len(found.texts))
+        check_some_text(len(found.texts))
         batch = updating.batch_identity(found, source)
         if updating.has_batch(before, batch):
             logger.info("The model has taken in this batch before. Nothing changes.")
             return self._become(before, found, pd.DataFrame(columns=updating.CHANGES))
         after = updating.absorb(
-            before, found, _given_vectors(vectors, found, before.steps), self._seed()
+            before, found, given_vectors(vectors, found, before.steps), seed_of(self.random_state)
         )
         after = replace(after, batches=[*before.batches, batch])
         return self._become(after, found, updating.trends(before, after, found))
 
+    def answers(self, X: Any, *, vectors: Any = None) -> Answers:
+        """Return what `predict`, `assign`, `transform` and `report` each give a part of."""
+        fitted, found = self._fitted(), distinct_texts(X)
+        members = fitted.answer(found, given_vectors(vectors, found, fitted.steps))
+        return Answers(str(self.method), fitted, found, members)
+
     def predict(self, X: Any, *, vectors: Any = None) -> Array:
         """Return each text's cluster, or -1 for an empty text, without changing the model."""
-        found, answers = self._answer(X, vectors)
-        return found.spread(answers.clusters, -1)
+        return self.answers(X, vectors=vectors).clusters
 
     def assign(self, X: Any, *, vectors: Any = None) -> pd.DataFrame:
         """Like `predict`, but return `cluster`, `cluster_name`, `confidence` and `novel`."""
-        found, answers = self._answer(X, vectors)
-        clusters = found.spread(answers.clusters, -1)
-        return pd.DataFrame(
-            {
-                "cluster": clusters,
-                "cluster_name": [
-                    self.fitted_.names.get(cluster, "") for cluster in clusters.tolist()
-                ],
-                "confidence": found.spread(answers.confidence.astype(float), np.nan),
-                "novel": found.spread(answers.standing == Standing.WAITING, False),
-            },
-            index=X.index if isinstance(X, pd.Series | pd.DataFrame) else None,
-        )
+        index = X.index if isinstance(X, pd.Series | pd.DataFrame) else None
+        return self.answers(X, vectors=vectors).frame(index)
 
     def transform(self, X: Any, *, vectors: Any = None) -> Matrix:
         """Return the method's document vectors. An empty text gets zeros."""
-        found, answers = self._answer(X, vectors)
-        return stack([answers.vectors, self.fitted_.members.vectors[:1] * 0])[found.of_row]
+        answers = self.answers(X, vectors=vectors)
+        return answers.by_row(answers.members.vectors)
 
     def embed(self, X: Any, *, vectors: Any = None) -> Matrix:
         """Like `transform`, but return the encoder's vectors if the method has any."""
-        found, answers = self._answer(X, vectors)
-        return stack([answers.meaning, self.fitted_.members.meaning[:1] * 0])[found.of_row]
+        answers = self.answers(X, vectors=vectors)
+        return answers.by_row(answers.members.meaning)
 
     def fit_transform(self, X: Any, y: Any = None, **options: Any) -> Matrix:
         """Fit, and return the document vectors of the same texts."""
@@ -201,10 +249,31 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_out
         self.labels_ = np.where(np.isin(self.labels_, clusters), clusters[0], self.labels_)
         return self
 
+    def name_with(
+        self, model: str | Writer, X: Any, *, url: str | None = None, keep: Collection[int] = ()
+    ) -> Self:
+        """Have a language model name each cluster and add a `summary`, from a few of the texts.
+
+        Parameters
+        ----------
+        model : str or callable
+            A Hugging Face name or folder, a model at `url`, or a function from prompt to reply.
+        url : str, optional
+            An OpenAI-compatible address. The texts are sent there, masked as in the report.
+        keep : ids, optional
+            Clusters whose names stay, as do those that people chose.
+        """
+        writer = model if callable(model) else open_writer(model, url)
+        self.fitted_ = naming.written_by(writer, self.answers(X), keep)
+        return self
+
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the model to a folder, as arrays and JSON. `covey.load` reads it back."""
         fitted, parameters = self._fitted(), self._parameters()
         encoder = parameters.pop("encoder", None)
+        common = {
+            name: parameters.pop(name) for name in ("language", "effort") if name in parameters
+        }
         if not isinstance(self.method, str) or any(map(callable, parameters.values())):
             raise CoveyError("A model with code of your own cannot be saved as arrays and JSON.")
         settings = {
@@ -213,6 +282,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_out
             "random_state": self.random_state if isinstance(self.random_state, Integral) else None,
             "encoder": full_name(encoder) if isinstance(encoder, str) else None,
             "method_params": parameters or None,
+            **common,
         }
         latest = {
             "labels": self.labels_,
@@ -232,6 +302,18 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_out
     def n_clusters_(self) -> int:
         return len(self.clusters_)
 
+    @property
+    def hierarchy_(self) -> pd.DataFrame:
+        return self._fitted().hierarchy
+
+    @property
+    def k_scores_(self) -> pd.DataFrame:
+        return self._fitted().k_scores
+
+    @property
+    def language_(self) -> str:
+        return self._fitted().language
+
     def _fitted(self) -> Fitted:
         if not hasattr(self, "fitted_"):
             raise NotFittedError("This TextClusterer is not fitted yet. Call fit first.")
@@ -244,64 +326,29 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_out
         self.confidence_ = found.spread(fitted.members.confidence[places], np.nan)
         return self
 
-    def _answer(self, X: Any, vectors: Any) -> tuple[Distinct, Members]:
-        fitted, found = self._fitted(), distinct_texts(X)
-        return found, fitted.answer(found, _given_vectors(vectors, found, fitted.steps))
-
     def _parameters(self) -> dict[str, Any]:
         parameters = dict(self.method_params or {})
-        if self.encoder is not None:
-            parameters["encoder"] = self.encoder
+        for name, default in (("encoder", None), ("language", None), ("effort", "normal")):
+            if (value := getattr(self, name)) is not None and value != default:
+                parameters[name] = value
         if isinstance(parameters.get("encoder"), os.PathLike):
             parameters["encoder"] = os.fspath(parameters["encoder"])
         return parameters
 
-    def _build_steps(self) -> list[Step]:
+    def _build_steps(self, language: str = ENGLISH) -> list[Step]:
         if not hasattr(self.method, "fit_transform"):
-            return build_steps(str(self.method), self._parameters())
-        if self._parameters():
+            return build_steps(str(self.method), self._parameters() | {"language": language})
+        if self._parameters().keys() - {"language"}:
             raise CoveyError(
                 "Your own transformer takes no encoder or method_params. Leave them out."
             )
         return [Custom(self.method), KMeans()]
-
-    def _seed(self) -> int:
-        if not isinstance(self.random_state, Integral):
-            return int(check_random_state(self.random_state).randint(2**31))
-        if not 0 <= int(self.random_state) < 2**32:
-            raise CoveyError(f"The seed must be from 0 to {2**32 - 1}, not {self.random_state}.")
-        return int(self.random_state)
-
-    def _check_sizes(self, distinct: int) -> None:
-        k: Any = self.n_clusters
-        if k is not None and (isinstance(k, bool) or not isinstance(k, Integral) or int(k) < 1):
-            raise CoveyError(f"The number of clusters must be a whole number from 1, not {k!r}.")
-        _check_some_text(distinct)
-        if k is not None and int(k) > distinct:
-            raise CoveyError(
-                f"Cannot make {k} clusters from {distinct} distinct texts. "
-                f"Ask for at most {distinct}, or let Covey choose."
-            )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string = True
         tags.input_tags.two_d_array = False
         return tags
-
-
-def _check_some_text(distinct: int) -> None:
-    if not distinct:
-        raise CoveyError("There is no usable text: every row is empty. Check the text column.")
-
-
-def _given_vectors(vectors: Any, found: Distinct, steps: list[Step]) -> Array:
-    """Return the user's vectors for the distinct texts, or an empty array if there are none."""
-    if vectors is None:
-        return np.empty(0)
-    if not any(isinstance(step, Encode) for step in steps):
-        raise CoveyError("This method cannot use precomputed vectors. Use diffusion or avg-sbert.")
-    return checked_vectors(vectors, len(found.of_row))[found.first_rows]
 
 
 def load(folder: str | os.PathLike[str], *, encoder: EncoderChoice | None = None) -> TextClusterer:

@@ -1,11 +1,12 @@
 """Edits that people make: renaming and merging clusters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from covey.arrays import Array
+from covey.description.names import unused_name
 from covey.errors import CoveyError
 from covey.model.fitted import Fitted
 
@@ -24,6 +25,17 @@ def rename(fitted: Fitted, cluster: int, name: str) -> Fitted:
     table = fitted.clusters.copy()
     table.loc[table["cluster"] == cluster, "name"] = name
     return replace(fitted, clusters=table, renamed=sorted({*fitted.renamed, int(cluster)}))
+
+
+def with_names(fitted: Fitted, names: Mapping[int, str]) -> Fitted:
+    """Name many clusters at once. Any other that had such a name gets a number after it."""
+    final: dict[int, str] = {}
+    for cluster in [*names, *sorted(fitted.names.keys() - names)]:
+        taken = {name.casefold() for name in final.values()}
+        final[cluster] = unused_name(names.get(cluster, fitted.names[cluster]), taken)
+    return replace(
+        fitted, clusters=fitted.clusters.assign(name=fitted.clusters["cluster"].map(final))
+    )
 
 
 def merge(fitted: Fitted, clusters: Sequence[int]) -> Fitted:

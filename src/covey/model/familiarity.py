@@ -32,6 +32,8 @@ class Neighbourhood:
             return _FEW_TEXTS_THRESHOLD
         sample = np.argsort(self._members.digests)[:_CALIBRATION_TEXTS]
         others = self._index.search(self._members.meaning[sample], count=_CLOSEST + 1)[1][:, 1:]
+        if (varied := others[:, -1] < 0.9999).any():  # many near-copies would raise the bar
+            others = others[varied]
         # A text with no known word resembles nothing, and is novel even where many are like that.
         return max(1e-3, float(np.quantile(others.mean(axis=1), NOVEL_SHARE)))
 

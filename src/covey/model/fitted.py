@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 
 from covey import progress
-from covey.arrays import Array
+from covey.arrays import Array, Sparse
+from covey.description.hierarchy import group_clusters
 from covey.description.table import describe
+from covey.grouping.merge_tree import K_SCORES
 from covey.model.familiarity import Neighbourhood
 from covey.model.members import Members, Standing
+from covey.representations.clean import Clean
 from covey.steps import Runner, State, Step, transform
 from covey.text.distinct import Distinct
 
@@ -21,6 +24,8 @@ class Fitted:
 
     Attributes
     ----------
+    clusters, hierarchy
+        The tables behind clusters.csv and hierarchy.csv. Clusters are in the order of their ids.
     groups, cluster_of_group
         The grouping step's own number for each fitted text, and the cluster of each such number.
     threshold
@@ -33,11 +38,15 @@ class Fitted:
         The identity of every batch taken in.
     renamed, merged
         The ids that people have edited.
+    graph
+        The neighbour graph of a fit that built one, for the report's map. It is not saved.
     """
 
     steps: list[Step]
     members: Members
     clusters: pd.DataFrame
+    hierarchy: pd.DataFrame
+    language: str
     groups: Array
     cluster_of_group: Array
     threshold: float
@@ -47,6 +56,7 @@ class Fitted:
     batches: list[list[str]] = field(default_factory=list)
     renamed: list[int] = field(default_factory=list)
     merged: list[int] = field(default_factory=list)
+    graph: Sparse = None
 
     @cached_property
     def neighbourhood(self) -> Neighbourhood:
@@ -55,6 +65,17 @@ class Fitted:
     @cached_property
     def names(self) -> dict[int, str]:
         return dict(zip(self.clusters["cluster"].tolist(), self.clusters["name"], strict=True))
+
+    @property
+    def k_scores(self) -> pd.DataFrame:
+        """The label-free scores of each cut, if the method has a tree."""
+        scores = (step.scores_ for step in self.steps if hasattr(step, "scores_"))
+        return pd.DataFrame(next(scores, None), columns=K_SCORES)
+
+    def cleaned(self, texts: list[str]) -> list[str]:
+        """Return what the method reads of each text."""
+        first = self.steps[0]
+        return first.transform(State(texts)).texts if isinstance(first, Clean) else texts
 
     def answer(self, found: Distinct, given: Array) -> Members:
         """Look up the texts that the model has, and send the others through the steps."""
@@ -93,28 +114,37 @@ class Fitted:
         return replace(self, clusters=self.clusters.assign(size=sizes[self.clusters["cluster"]]))
 
 
-def fit(steps: list[Step], found: Distinct, state: State, runner: Runner) -> Fitted:
+def fit(steps: list[Step], found: Distinct, state: State, language: str, runner: Runner) -> Fitted:
     """Run the steps, number the clusters from the largest, and describe them."""
     for step in steps:
         progress.begin(step.name)
         state = runner(step, state)
     progress.begin("name clusters")
+    state = state.for_every_text()
     cluster_of_group = np.argsort(
         np.argsort(-np.bincount(state.labels, found.counts), kind="stable")
     )
     members = _members(found, np.arange(len(found.texts)), state)
     members = replace(members, clusters=cluster_of_group[state.labels])
-    clusters = describe(found.texts, found.counts, members.clusters, members.meaning)
+    clusters = describe(
+        found.texts, state.texts, found.counts, members.clusters, members.meaning, language
+    )
+    clusters["parent"], hierarchy = group_clusters(
+        members.clusters, members.vectors, list(clusters["keywords"])
+    )
     threshold = Neighbourhood(members).threshold()
     return Fitted(
         steps,
         members,
         clusters,
+        hierarchy,
+        language,
         state.labels,
         cluster_of_group,
         threshold,
         len(clusters),
         len(clusters),
+        graph=state.graph,
     )
 
 

@@ -53,13 +53,15 @@ def read_model(folder: Path) -> dict[str, Any]:
 
 def fitted_content(fitted: Fitted) -> dict[str, Any]:
     """Return a model's state as arrays and JSON values."""
-    return {item.name: getattr(fitted, item.name) for item in fields(fitted)} | {
+    kept = (item.name for item in fields(fitted) if item.name != "graph")
+    return {name: getattr(fitted, name) for name in kept} | {
         "steps": [
             {"name": step.name, "parameters": step.parameters(), "learned": step.learned()}
             for step in fitted.steps
         ],
         "members": fitted.members.content(),
         "clusters": fitted.clusters.to_dict("list"),
+        "hierarchy": fitted.hierarchy.to_dict("list"),
     }
 
 
@@ -70,8 +72,8 @@ def restore_fitted(content: dict[str, Any], steps: list[Step]) -> Fitted:
         if saved["name"] != step.name or not all(name.endswith("_") for name in learned):
             raise ValueError(f"expected the step {step.name!r}")
         vars(step).update({name: parameters[name] for name in step.parameters()}, **learned)
-    members, clusters = Members(**content["members"]), pd.DataFrame(content["clusters"])
-    restored: dict[str, Any] = {"steps": steps, "members": members, "clusters": clusters}
+    restored: dict[str, Any] = {"steps": steps, "members": Members(**content["members"])}
+    restored |= {name: pd.DataFrame(content[name]) for name in ("clusters", "hierarchy")}
     return Fitted(**content | restored)
 
 

@@ -110,9 +110,11 @@ def _with_new_clusters(fitted: Fitted, texts: dict[int, str]) -> Fitted:
     labels = np.where(clusters[known] >= fitted.next_id, clusters[known] - fitted.next_id, count)
     table = describe(
         list(texts.values()),
+        fitted.cleaned(list(texts.values())),
         members.counts[known],
         labels,
         members.meaning[known],
+        fitted.language,
         fitted.names.values(),
     )[:count]
     centres = unit_rows(group_means(members.meaning, clusters, fitted.next_id + count))
@@ -121,7 +123,7 @@ def _with_new_clusters(fitted: Fitted, texts: dict[int, str]) -> Fitted:
         cluster=table["cluster"] + fitted.next_id,
         parent=fitted.clusters["parent"].to_numpy()[nearest],
     )
-    joined = pd.concat([fitted.clusters, table], ignore_index=True)
+    joined = pd.concat([fitted.clusters, table], ignore_index=True).fillna("")
     return replace(fitted, members=members, clusters=joined, next_id=fitted.next_id + count)
 
 

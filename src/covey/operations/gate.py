@@ -9,7 +9,7 @@ import numpy as np
 from covey.metrics.agreement import label_scores
 from covey.metrics.label_free import silhouette
 from covey.model.clusterer import TextClusterer
-from covey.operations.inbox import Batch
+from covey.reading.batch import Batch
 
 _HELD_OUT_ONE_IN = 5
 

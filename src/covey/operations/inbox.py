@@ -1,7 +1,6 @@
 """The folder in which files arrive, and from which each leaves once: done, or set aside."""
 
 import time
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
@@ -9,19 +8,9 @@ import psutil
 
 from covey.errors import CoveyError
 from covey.operations.settings import Ingest
-from covey.reading.columns import has_column, labels_of, text_columns, texts_of
-from covey.reading.table import Table, read_table
+from covey.reading.batch import Batch, read
 
 _UNFINISHED = (".part", ".partial", ".tmp", ".crdownload", ".filepart")
-
-
-@dataclass(frozen=True)
-class Batch:
-    """A file's rows. An empty label is an unknown one."""
-
-    table: Table
-    texts: list[str]
-    labels: list[str]
 
 
 def arrivals(settings: Ingest) -> tuple[list[Path], list[Path]]:
@@ -55,12 +44,11 @@ def _open_for_writing() -> set[str]:
 
 def read_batch(path: Path, settings: Ingest, least: int = 1) -> Batch:
     """Read a file that has at least `least` distinct texts. It need not have the label column."""
-    table = read_table(path)
-    label = settings.label if settings.label and has_column(table, settings.label) else None
-    texts = texts_of(table, text_columns(table, settings.text, label))
-    if (distinct := len({text.strip() for text in texts} - {""})) < least:
+    sheet = settings.sheet if path.suffix.lower().startswith(".xls") else None
+    batch = read(path, settings.text, sheet=sheet, label=settings.label, labels_optional=True)
+    if (distinct := len({text.strip() for text in batch.texts} - {""})) < least:
         raise CoveyError(f"{path.name} has {distinct} distinct texts, and needs at least {least}.")
-    return Batch(table, texts, labels_of(table, label, required=False))
+    return batch
 
 
 def file_away(path: Path, reason: str = "") -> None:

@@ -19,6 +19,7 @@ class Ingest:
     inbox: str = "data/inbox"
     outbox: str = "data/outbox"
     settle_seconds: float = 30
+    sheet: str | None = None
     text: str | Sequence[str] = ()
     label: str | None = None
     method: str = DEFAULT_METHOD

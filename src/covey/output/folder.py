@@ -12,12 +12,19 @@ from pathlib import Path
 
 from covey.bundle import move_bundle
 from covey.errors import CoveyError
-from covey.files import hash_of_file, lock_on, read_json, sync, write_json
+from covey.files import MANIFEST, hash_of_file, lock_on, read_json, sync, write_json
 
 MODEL = "model"
-_MANIFEST = ".covey.json"
 _DRAFT = ".covey-draft"
 _READY = ".covey-ready"
+
+
+def file_names(kind: str, formats: Collection[str] = ()) -> list[str]:
+    """Return what a kind of run may write: "cluster", "assign" or "update"."""
+    tables = [
+        f"{name}.{suffix}" for name in ("assignments", "clusters") for suffix in {"csv", *formats}
+    ]
+    return [*tables, "hierarchy.csv", "report.html", *["changes.csv", MODEL] * (kind != "assign")]
 
 
 def check_folder(folder: Path, names: Collection[str], source: Path | None = None) -> None:
@@ -59,7 +66,7 @@ def new_results(folder: Path) -> Iterator[Path]:
             files = [draft / name for name in names if name != MODEL]
             for file in files:
                 sync(file)
-            write_json(draft / _MANIFEST, {file.name: hash_of_file(file) for file in files})
+            write_json(draft / MANIFEST, {file.name: hash_of_file(file) for file in files})
             draft.rename(folder / _READY)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
@@ -71,15 +78,15 @@ def new_results(folder: Path) -> Iterator[Path]:
 def _install(folder: Path) -> None:
     """Move committed results into place. Can be repeated from any point."""
     ready = folder / _READY
-    if (ready / _MANIFEST).exists():
-        new = read_json(ready / _MANIFEST)
+    if (ready / MANIFEST).exists():
+        new = read_json(ready / MANIFEST)
         # The old files go first, so that old and new never stand side by side.
         for name in _own_files(folder):
             if name not in new or (ready / name).exists():
                 (folder / name).unlink()
         if (ready / MODEL / "model.json").exists():
             move_bundle(ready / MODEL / "model.json", folder / MODEL / "model.json")
-        for path in sorted(ready.iterdir(), key=lambda path: path.name == _MANIFEST):
+        for path in sorted(ready.iterdir(), key=lambda path: path.name == MANIFEST):
             if path.is_file():
                 path.replace(folder / path.name)
     shutil.rmtree(ready, ignore_errors=True)
@@ -88,7 +95,7 @@ def _install(folder: Path) -> None:
 def _own_files(folder: Path) -> list[str]:
     """Return the files in `folder` that are still as Covey wrote them."""
     try:
-        written = dict(read_json(folder / _MANIFEST))
+        written = dict(read_json(folder / MANIFEST))
     except (OSError, ValueError, TypeError):
         return []
     listed = [path for path in folder.iterdir() if path.name in written and path.is_file()]

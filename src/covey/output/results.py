@@ -1,72 +1,95 @@
-"""Write a run's results: the input rows with their answers, the clusters and the model."""
+"""Write a run's results: the input rows with their answers, the clusters, the report, the model."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+import pandas as pd
+
+from covey import progress
+from covey.model.answers import Answers
+from covey.model.clusterer import TextClusterer
 from covey.output.folder import MODEL, new_results
-from covey.reading.table import Table
-from covey.spreadsheet import write_csv, write_frame
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from covey import TextClusterer
+from covey.output.formats import write_table
+from covey.reading.batch import Batch
+from covey.report.content import Context, content_of
+from covey.report.page import Report
+from covey.spreadsheet import write_frame
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a model said of a table. `kind` is "cluster", "assign" or "update"."""
+    """What a model said of a file. `kind` is "cluster", "assign" or "update"."""
 
     kind: str
-    table: Table
-    model: "TextClusterer"
-    answers: "pd.DataFrame"
-    scores: dict[str, float] = field(default_factory=dict)
+    batch: Batch
+    model: TextClusterer
+    mask: bool = True
+
+    @cached_property
+    def answers(self) -> Answers:
+        return self.model.answers(self.batch.texts)
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        return self.answers.frame()
+
+    @cached_property
+    def report(self) -> Report:
+        progress.begin("report")
+        batch = self.batch
+        context = Context(
+            batch.name, batch.notes, batch.dates, batch.by, batch.labels, self.changes, self.mask
+        )
+        return Report(content_of(self.answers, context))
 
     @property
-    def clusters(self) -> "pd.DataFrame":
-        """The model's clusters. After `assign`, their sizes count the rows of this table."""
+    def scores(self) -> dict[str, float]:
+        return (self.report.content["labels"] or {}).get("scores", {})
+
+    @property
+    def clusters(self) -> pd.DataFrame:
+        """The model's clusters. After `assign`, their sizes count the rows of this file."""
         clusters = self.model.clusters_
         if self.kind != "assign":
             return clusters
-        counts = self.answers["cluster"].value_counts()
+        counts = self.frame["cluster"].value_counts()
         return clusters.assign(size=counts.reindex(clusters["cluster"], fill_value=0).to_numpy())
 
     @property
-    def changes(self) -> "pd.DataFrame":
+    def changes(self) -> pd.DataFrame:
         return self.model.changes_[: 0 if self.kind == "assign" else None]
 
 
-def file_names(kind: str) -> list[str]:
-    """Return what a kind of run may write."""
-    return ["assignments.csv", "clusters.csv", *(["changes.csv", MODEL] * (kind != "assign"))]
+def write_results(
+    folder: Path, outcome: Outcome, formats: Sequence[str] = (), with_model: bool = True
+) -> list[str]:
+    """Replace the results in `folder`, as CSV and any other `formats`. Return the names written."""
+    answers = outcome.frame.drop(columns=["novel"] * (outcome.kind == "cluster"))
+    added, table = [str(name) for name in answers.columns], outcome.batch.table
+    report, clusters = outcome.report, outcome.clusters
 
+    def rows() -> Iterator[list[Any]]:
+        for row, answer in zip(table.rows, answers.itertuples(index=False), strict=True):
+            yield [*row, *(answer if answer[0] >= 0 else [None] * len(added))]
 
-def write_results(folder: Path, outcome: Outcome, with_model: bool = True) -> list[str]:
-    """Replace the results in `folder`, and return the names written."""
-    answers = outcome.answers.drop(columns=["novel"] * (outcome.kind == "cluster"))
-    added = [str(name) for name in answers.columns]
-    rows = (
-        [*row, *(map(_cell, answer) if answer[0] >= 0 else [""] * len(added))]
-        for row, answer in zip(outcome.table.rows, answers.itertuples(index=False), strict=True)
-    )
     with new_results(folder) as draft:
-        write_csv(
-            draft / "assignments.csv", [*_clear_of(outcome.table.header, added), *added], rows
-        )
-        write_frame(draft / "clusters.csv", outcome.clusters)
+        for kind in {"csv", *formats}:
+            write_table(
+                draft / f"assignments.{kind}", [*_clear_of(table.header, added), *added], rows()
+            )
+            write_table(
+                draft / f"clusters.{kind}", list(clusters), clusters.itertuples(index=False)
+            )
+        write_frame(draft / "hierarchy.csv", outcome.model.hierarchy_)
+        report.save(draft / "report.html")
         if outcome.kind == "update" or len(outcome.changes):
             write_frame(draft / "changes.csv", outcome.changes)
         if with_model and outcome.kind != "assign":
             outcome.model.save(draft / MODEL)
         return sorted(path.name + "/" * path.is_dir() for path in draft.iterdir())
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return f"{value:.3f}" if isinstance(value, float) else str(value)
 
 
 def _clear_of(header: list[str], added: list[str]) -> list[str]:

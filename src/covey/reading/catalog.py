@@ -16,7 +16,7 @@ from typing import Any
 from covey.errors import CoveyError, unknown
 from covey.files import cache_folder, read_json, replacing
 from covey.reading.columns import find_column
-from covey.reading.table import read_table
+from covey.reading.sources import read_table
 
 MIRROR = "COVEY_DATA_MIRROR"
 Entry = dict[str, Any]

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from covey.errors import CoveyError
 from covey.files import hash_of, replacing
+from covey.reading.batch import read
 from covey.reading.catalog import fetch
-from covey.reading.columns import labels_of, text_columns, texts_of
-from covey.reading.table import read_table
+from covey.reading.sources import read_table
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Dataset:
     name: str
     file: str | None = None
     catalog: str | None = None
+    sheet: str | None = None
     text: str | Sequence[str] = ()
     label: str | None = None
     k: int | str | None = None
@@ -65,10 +66,8 @@ class Corpus:
 def load_corpus(dataset: Dataset) -> Corpus:
     """Read or download a dataset, without its empty texts."""
     if dataset.file:
-        table = read_table(Path(dataset.file))
-        texts = texts_of(table, text_columns(table, dataset.text, dataset.label))
-        labels = labels_of(table, dataset.label)
-        rows = list(zip(texts, labels, strict=True))
+        batch = read(dataset.file, dataset.text, sheet=dataset.sheet, label=dataset.label)
+        rows = list(zip(batch.texts, batch.labels, strict=True))
     else:
         rows = fetch(dataset.catalog or dataset.name)
     rows = [row for row in rows if row[0].strip()]

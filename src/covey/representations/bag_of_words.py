@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from covey.steps import State, Step
+from covey.text.language import ENGLISH
 from covey.text.terms import count_terms, index_of, inverse_frequency, tfidf, vocabulary_of
 from covey.text.words import tokenise
 
@@ -15,9 +16,10 @@ class Preprocess(Step):
     name = "preprocess"
     reads = ("texts",)
     stem: bool = True
+    language: str = ENGLISH
 
     def transform(self, state: State) -> State:
-        return replace(state, tokens=tokenise(state.texts, self.stem))
+        return replace(state, tokens=tokenise(state.texts, self.stem, self.language))
 
 
 @dataclass(eq=False)

@@ -6,63 +6,87 @@ from functools import cached_property
 import numpy as np
 
 from covey.arrays import Array, Sparse, stochastic, unit_rows
-from covey.metrics.neighbours import Index, affinity, neighbour_count, neighbour_graph
+from covey.metrics.neighbours import Index, affinity, neighbour_count
 from covey.steps import State, Step
 
 
 @dataclass(eq=False)
 class NeighbourGraph(Step):
-    """Link texts by (1 - w) x centred dense cosine + w x TF-IDF cosine, with w = `word_weight`."""
+    """Link texts by (1 - w) x centred dense cosine + w x TF-IDF cosine, with w = `word_weight`.
+
+    Some texts are near to everything, and would tie subjects together. So of twice as many
+    candidates, a text keeps those that are nearest after taking off `hub_penalty` times their own
+    mean similarity to their neighbours.
+    """
 
     name = "neighbour graph"
     reads = ("embeddings", "terms")
     neighbours: int = 15
     word_weight: float = 0.3
+    hub_penalty: float = 0.5
 
     def fit(self, state: State) -> State:
         self.mean_ = state.embeddings.mean(axis=0, dtype=np.float64).astype(np.float32)
         centred = unit_rows(state.embeddings - self.mean_)
         self.dense_, self.terms_ = self._weighted(centred, state.terms)
-        graph = neighbour_graph(self.dense_, self.terms_, count=self.neighbours)
-        return replace(state, graph=graph, vectors=centred)
+        rows, similarities = self.index.search_itself(2 * self._count)
+        self.crowding_ = similarities[:, : self._count].sum(axis=1) / self._count
+        graph = self._links(rows, similarities)
+        return replace(state, graph=((graph + graph.T) / 2).tocsr(), vectors=centred)
 
     @cached_property
     def index(self) -> Index:
         return Index(self.dense_, self.terms_)
 
+    @property
+    def _count(self) -> int:
+        return neighbour_count(self.neighbours, len(self.dense_))
+
     def transform(self, state: State) -> State:
         centred = unit_rows(state.embeddings - self.mean_)
-        size = len(self.dense_)
-        found = self.index.search(
-            *self._weighted(centred, state.terms), count=neighbour_count(self.neighbours, size)
-        )
-        return replace(state, graph=affinity(*found, size), vectors=centred)
+        found = self.index.search(*self._weighted(centred, state.terms), count=2 * self._count)
+        return replace(state, graph=self._links(*found), vectors=centred)
 
     def _weighted(self, centred: Array, terms: Sparse) -> tuple[Array, Sparse]:
         return centred * (1 - self.word_weight) ** 0.5, terms * self.word_weight**0.5
 
+    def _links(self, rows: Array, similarities: Array) -> Sparse:
+        costs = self.hub_penalty * self.crowding_[rows] - similarities
+        kept = np.argsort(costs, axis=1, kind="stable")[:, : self._count]
+        rows, similarities = (np.take_along_axis(part, kept, 1) for part in (rows, similarities))
+        return affinity(rows, similarities, len(self.dense_))
+
 
 @dataclass(eq=False)
 class Diffuse(Step):
-    """Project to principal components, then take the neighbours' weighted mean `rounds` times.
+    """Project to principal components, then take the neighbours' weighted mean, round after round.
 
-    An unseen text takes the last round alone: the mean of its fitted neighbours' vectors from the
-    round before.
+    Tight subjects keep their distance however long this goes on, and overlapping ones run together.
+    So it stops when only `variance_left` of the variance remains, or after `rounds`. An unseen text
+    takes the last round alone: the mean of its fitted neighbours' vectors from the round before.
     """
 
     name = "diffuse"
-    rounds: int = 12
+    rounds: int = 24
+    variance_left: float = 0.17
     dimensions: int = 128
 
     def fit(self, state: State) -> State:
-        vectors = state.vectors - state.vectors.mean(axis=0)
-        axes = np.linalg.eigh((vectors.T @ vectors).astype(np.float64))[1][:, ::-1]
-        vectors = vectors @ axes[:, : self.dimensions].astype(np.float32)
-        walk = stochastic(state.graph)
-        self.before_last_ = vectors
+        self.mean_ = state.vectors.mean(axis=0)
+        centred = state.vectors - self.mean_
+        axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))[1][:, ::-1]
+        self.axes_ = axes[:, : self.dimensions].astype(np.float32)
+        self.before_last_ = vectors = components = centred @ self.axes_
+        walk, floor = stochastic(state.graph), self.variance_left * np.vdot(vectors, vectors)
         for _ in range(self.rounds):
             self.before_last_, vectors = vectors, walk @ vectors
-        return replace(state, vectors=unit_rows(vectors))
+            if np.vdot(vectors, vectors) < floor:
+                break
+        return replace(state, components=components, vectors=unit_rows(vectors))
 
     def transform(self, state: State) -> State:
-        return replace(state, vectors=unit_rows(state.graph @ self.before_last_))
+        return replace(
+            state,
+            components=(state.vectors - self.mean_) @ self.axes_,
+            vectors=unit_rows(state.graph @ self.before_last_),
+        )

@@ -7,7 +7,9 @@ from covey.arrays import Array, unit_rows
 from covey.encoders.ahead import encoded_ahead
 from covey.encoders.load import DEFAULT_ENCODER, EncoderChoice, encode, full_name
 from covey.errors import CoveyError
+from covey.representations.described import with_nearest
 from covey.steps import State, Step
+from covey.text.excerpts import excerpts_of
 
 
 @dataclass(eq=False)
@@ -47,11 +49,31 @@ class EncoderStep(Step):
 
 @dataclass(eq=False)
 class Encode(EncoderStep):
-    """Give each text a vector of length 1."""
+    """Give each text a vector of length 1.
+
+    With `in_parts`, a long text's is the mean over excerpts from all of it. An encoder of the
+    user's own, which may read any length, always gets whole texts.
+    """
 
     name = "encode"
     reads = ("texts", "embeddings")
+    in_parts: bool = False
+
+    def fit(self, state: State) -> State:
+        state = self.transform(state)
+        if not state.descriptions:
+            return state
+        described = self.unit(self.run(list(state.descriptions.values())))
+        mean = state.embeddings.mean(axis=0)
+        cosines = unit_rows(described - mean) @ unit_rows(state.embeddings - mean).T
+        return replace(state, guide=with_nearest(state.guide, list(state.descriptions), cosines))
 
     def transform(self, state: State) -> State:
-        vectors = self.unit(state.embeddings if state.embeddings.size else self.run(state.texts))
+        if state.embeddings.size:
+            vectors = self.unit(state.embeddings)
+        elif self.in_parts and isinstance(self.encoder, str):
+            parts, shares = excerpts_of(state.texts)
+            vectors = unit_rows(shares @ self.unit(self.run(parts)))
+        else:
+            vectors = self.unit(self.run(state.texts))
         return replace(state, embeddings=vectors, vectors=vectors)

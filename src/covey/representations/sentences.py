@@ -9,6 +9,7 @@ from covey.arrays import Array, group_means, unit_rows
 from covey.representations.encode import EncoderStep
 from covey.representations.pretrained import mean_word_vectors
 from covey.steps import State, Step
+from covey.text.language import ENGLISH
 from covey.text.sentences import split_sentences
 from covey.text.terms import index_of
 
@@ -25,10 +26,14 @@ class Sentences(Step):
     name = "sentences"
     reads = ("texts",)
     max_sentences: int = 40
+    language: str = ENGLISH
 
     def transform(self, state: State) -> State:
         return replace(
-            state, sentences=[split_sentences(text, self.max_sentences) for text in state.texts]
+            state,
+            sentences=[
+                split_sentences(text, self.max_sentences, self.language) for text in state.texts
+            ],
         )
 
 

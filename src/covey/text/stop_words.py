@@ -1,8 +1,10 @@
-"""English function words.
+"""Function words.
 
-The lists in scikit-learn and elsewhere also drop words such as "bill", "system" and "interest",
-which are subjects; NLTK's needs a download.
+English has a list of its own: those in scikit-learn and elsewhere also drop words such as "bill",
+"system" and "interest", which are subjects, and NLTK's needs a download.
 """
+
+from functools import cache
 
 STOP_WORDS = frozenset(
     """
@@ -28,3 +30,17 @@ STOP_WORDS = frozenset(
 
 #: Stop words that may end a phrase, as in "top up" and "logged out".
 PARTICLES = frozenset({"up", "down", "out", "off"})
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """Return the function words of each language in "de" or "de+en"."""
+    words: set[str] = set()
+    for code in language.split("+"):
+        if code == "en":
+            words |= STOP_WORDS
+        else:
+            import stopwordsiso
+
+            words |= stopwordsiso.stopwords(code)
+    return frozenset(words)

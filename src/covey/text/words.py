@@ -4,10 +4,18 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from covey.text.stop_words import STOP_WORDS
+from covey.text.language import ENGLISH
+from covey.text.stop_words import stop_words
 
 WORD = r"[^\W_]+(?:['\u2019][^\W_]+)*"
 _WORD = re.compile(WORD)
+_SNOWBALL = {
+    **{"ar": "arabic", "da": "danish", "de": "german", "en": "english", "es": "spanish"},
+    **{"fi": "finnish", "fr": "french", "hu": "hungarian", "it": "italian", "nl": "dutch"},
+    **{"no": "norwegian", "pt": "portuguese", "ro": "romanian", "ru": "russian", "sv": "swedish"},
+}
+_ELISION = re.compile(r"^(?:[cdjlmnst]|qu|un|[dn][ae]ll|all|sull)['\u2019](?=\w)", re.IGNORECASE)
+_KANA_ENDING = re.compile(r"[\u3040-\u309f]{1,3}")
 
 
 def fold(text: str) -> str:
@@ -15,17 +23,36 @@ def fold(text: str) -> str:
     return text.lower().replace("\u2019", "'")
 
 
-def new_stemmer() -> Callable[[str], str]:
-    """Return NLTK's English Snowball stemmer, remembering the words it has seen."""
-    from nltk.stem.snowball import EnglishStemmer
+def new_stemmer(language: str = ENGLISH) -> Callable[[str], str]:
+    """Return NLTK's Snowball stemmer for the main language, remembering the words it has seen."""
+    if not (name := _SNOWBALL.get(language.partition("+")[0])):
+        return str
+    from nltk.stem.snowball import SnowballStemmer
 
-    return cache(EnglishStemmer().stem)
+    return cache(SnowballStemmer(name).stem)
 
 
-def tokenise(texts: Iterable[str], stem: bool = True) -> list[list[str]]:
-    """Return each text's lower-case words, without stop words, and stemmed if asked."""
-    form = new_stemmer() if stem else cache(lambda word: word.removesuffix("'s"))
+def segments(text: str, language: str) -> list[str]:
+    """Return a text's words and marks by ICU's rules, which need no spaces between words.
+
+    A Japanese ending or particle becomes "", and an elided article is left out.
+    """
+    from icu4py.breakers import WordBreaker
+
     return [
-        [form(word) for word in _WORD.findall(fold(text)) if word not in STOP_WORDS]
-        for text in texts
+        "" if _KANA_ENDING.fullmatch(piece) else _ELISION.sub("", piece)
+        for piece in WordBreaker(text, language.partition("+")[0])
+        if not piece.isspace()
     ]
+
+
+def tokenise(texts: Iterable[str], stem: bool = True, language: str = ENGLISH) -> list[list[str]]:
+    """Return each text's lower-case words, without stop words, and stemmed if asked."""
+    form = new_stemmer(language) if stem else cache(lambda word: word.removesuffix("'s"))
+    dropped = stop_words(language)
+
+    def by_icu(text: str) -> list[str]:
+        return [piece for piece in segments(text, language) if piece[:1].isalnum()]
+
+    words = _WORD.findall if language == ENGLISH else by_icu
+    return [[form(word) for word in words(fold(text)) if word not in dropped] for text in texts]

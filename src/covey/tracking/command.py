@@ -13,9 +13,14 @@ from covey.tracking.store import open_store
 EXPERIMENT = "covey-cli"
 
 
-def log_outcome(outcome: Outcome, name: str, folder: Path, seconds: float) -> str:
+def log_outcome(outcome: Outcome, folder: Path, seconds: float) -> str:
     """Log a run with the results in `folder`, unless an equal one is there. Return its id."""
-    parameters = {"file": name, "data_hash": outcome.table.digest(), **outcome.model.get_params()}
+    name = outcome.batch.name
+    parameters = {
+        "file": name,
+        "data_hash": outcome.batch.table.digest(),
+        **outcome.model.get_params(),
+    }
     key = hash_of([__version__, parameters, outcome.scores, hash_of_file(folder / "clusters.csv")])
     metrics = {**outcome.scores, "clusters": outcome.model.n_clusters_, "seconds": seconds}
     with open_store() as store:
@@ -24,7 +29,7 @@ def log_outcome(outcome: Outcome, name: str, folder: Path, seconds: float) -> st
             return earlier.info.run_id
         with new_run(store, experiment, f"{name} / {outcome.model.method}", key, {}) as run:
             log_values(store, run, parameters, {name: [value] for name, value in metrics.items()})
-            for file in filter(Path.exists, (folder / "clusters.csv", folder / "report.html")):
+            for file in (folder / "clusters.csv", folder / "report.html"):
                 store.client.log_artifact(run, str(file))
             log_model(run, folder / MODEL)
         return run

@@ -89,7 +89,7 @@ def log_result(store: Store, experiment: str, result: Result, folder: Path) -> s
     )
     with new_run(store, experiment, name, result.key, tags, bool(result.error)) as run_id:
         log_values(store, run_id, parameters, {n: [v] for n, v in values.items()} | result.curves)
-        for file in ("result.json", "clusters.csv"):
+        for file in ("result.json", "clusters.csv", "report.html"):
             if (folder / file).exists():
                 store.client.log_artifact(run_id, str(folder / file))
         if (folder / "model").exists() and not result.error:

@@ -10,6 +10,7 @@ from covey.arrays import Array, Sparse, group_means
 from covey.errors import check_choice
 from covey.representations.sentences import text_of_sentence
 from covey.steps import State, Step
+from covey.text.language import ENGLISH
 from covey.text.terms import count_terms, index_of, inverse_frequency, tfidf
 from covey.text.words import tokenise
 
@@ -51,6 +52,7 @@ class KeywordGraphs(Step):
     name = "keyword graphs"
     reads = ("sentences", "sentence_vectors", "keywords", "words", "terms")
     edges: str = "similarity"
+    language: str = ENGLISH
 
     def __post_init__(self) -> None:
         check_choice("edges", self.edges, [*EDGES, "all"])
@@ -61,7 +63,8 @@ class KeywordGraphs(Step):
 
     def transform(self, state: State) -> State:
         owners = text_of_sentence(state)
-        counts = count_terms(tokenise(chain.from_iterable(state.sentences)), index_of(state.words))
+        tokens = tokenise(chain.from_iterable(state.sentences), language=self.language)
+        counts = count_terms(tokens, index_of(state.words))
         weights = tfidf(counts, self.idf_).multiply(state.keywords[owners]).tocsr()
         weights.eliminate_zeros()
         width = weights.shape[1] + 1

@@ -1,0 +1,51 @@
+"""The default method's partition: the cut of a merge tree that best predicts the texts' words."""
+
+from dataclasses import dataclass, replace
+
+from covey.arrays import Array, group_means, unit_rows
+from covey.cores import on_all_cores
+from covey.grouping.centres import fill_empty, two_nearest
+from covey.grouping.guidance import steered
+from covey.grouping.merge_tree import Tree, best_count
+from covey.grouping.mixture import predictiveness
+from covey.steps import State, Step
+
+_EXPONENTS = (0.8, 0.6, 1.0, 0.4)
+_POLISH_ROUNDS = 3
+
+
+@dataclass(eq=False)
+class TreeCut(Step):
+    """Choose k unless given, cut trees that favour even and uneven sizes, and keep one cut."""
+
+    name = "merge tree"
+    merge_exponent: float | None = None
+
+    def fit(self, state: State) -> State:
+        tree = Tree(state.vectors, state.seed, state.n_clusters or 1)
+        self.scores_ = tree.scores(state.graph)
+        count = state.n_clusters or best_count(self.scores_)
+        if state.guide.size:
+            labels = steered(tree, count, bool(state.n_clusters), state.components, state.guide)
+            return replace(state, labels=labels)
+        present = state.terms.sign()
+
+        def scored_cut(exponent: float) -> tuple[float, Array]:
+            labels = _polished(state.vectors, tree.merged_by(exponent).labels(count))
+            return predictiveness(present, labels) if present.nnz else 0, labels
+
+        exponents = _EXPONENTS if self.merge_exponent is None else [self.merge_exponent]
+        _, labels = max(on_all_cores(scored_cut, exponents), key=lambda cut: cut[0])
+        return replace(state, labels=labels)
+
+    def transform(self, state: State) -> State:
+        return state  # the next step places unseen texts
+
+
+def _polished(points: Array, labels: Array) -> Array:
+    """Run a few rounds of spherical k-means."""
+    count = labels.max() + 1
+    for _ in range(_POLISH_ROUNDS):
+        centres = unit_rows(group_means(points, labels, count))
+        labels = fill_empty(two_nearest(points, centres)[0], count)
+    return labels

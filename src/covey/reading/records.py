@@ -1,0 +1,134 @@
+"""Parse formats in which every value carries its name: JSON, JSON Lines and Parquet."""
+
+import io
+import json
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from covey.errors import CoveyError
+from covey.reading import limits
+from covey.reading.delimited import decoded, lines_of
+from covey.reading.table import Table
+
+
+class _Typed(float):
+    """A JSON number that remembers how it was typed."""
+
+    def __init__(self, typed: str) -> None:
+        self.typed = typed
+
+
+def parse_json_lines(data: bytes) -> Table:
+    """Parse one object, or one string, a line."""
+
+    def records() -> Iterator[Any]:
+        for number, line in enumerate(lines_of(data), start=1):
+            if line.strip():
+                if not isinstance(record := _load(line, number), dict | str):
+                    raise CoveyError(f"line {number} is not a JSON object. Put one on each line.")
+                yield record
+
+    limits.check_shape(data.count(b"\n") - data.count(b"\n\n") - data.count(b"\n\r\n"))
+    return _table(records())
+
+
+def parse_json(data: bytes) -> Table:
+    """Parse a list of records, an object that holds one such list, or an object of columns."""
+    limits.check_shape(cells=data.count(b",") + 3 * (data.count(b"{") + data.count(b"[")))
+    try:
+        content = _load(decoded(data).read())
+    except _MoreThanOneValueError:
+        return parse_json_lines(data)
+    if isinstance(content, dict):
+        content = _records_in(content)
+    if not isinstance(content, list) or not all(isinstance(r, dict | str | None) for r in content):
+        raise CoveyError("it is not a list of objects or of strings. Save it as one.")
+    return _table(content)
+
+
+def _records_in(content: dict[str, Any]) -> list[Any]:
+    lists = {name: value for name, value in content.items() if isinstance(value, list) and value}
+    tables = [name for name, value in lists.items() if isinstance(value[0], dict)]
+    if len(tables) > 1:
+        raise CoveyError(f"it holds several lists of records: {', '.join(tables)}. Keep one.")
+    if tables or len(lists) == 1:
+        return lists[(tables or list(lists))[0]]
+    columns = [
+        list(value.values()) if isinstance(value, dict) else value for value in content.values()
+    ]
+    if all(isinstance(own, list) and len(own) == len(columns[0]) for own in columns):
+        return [dict(zip(content, row, strict=True)) for row in zip(*columns, strict=True)]
+    return [content]
+
+
+def parse_parquet(data: bytes) -> Table:
+    """Parse Parquet. A value that is not text is spelt as Python spells it."""
+    import pyarrow
+    from pyarrow import parquet
+
+    try:
+        file = parquet.ParquetFile(io.BytesIO(data))
+        about, header = file.metadata, file.schema_arrow.names
+        limits.check_shape(about.num_rows, about.num_rows * about.num_columns)
+        groups = map(about.row_group, range(about.num_row_groups))
+        limits.check_bytes(sum(group.total_byte_size for group in groups))
+        rows: list[list[str]] = []
+        size = 0
+        for batch in file.iter_batches(batch_size=64):  # a dictionary can expand many times over
+            limits.check_bytes(size := size + batch.nbytes)
+            columns = ([_cell(value) for value in column.to_pylist()] for column in batch.columns)
+            rows += map(list, zip(*columns, strict=True))
+    except (pyarrow.ArrowException, OSError) as error:
+        raise CoveyError(f"it is not a whole Parquet file ({error}). Export it again.") from None
+    return Table(header, rows)
+
+
+class _MoreThanOneValueError(CoveyError):
+    pass
+
+
+def _load(text: str, line: int = 1) -> Any:
+    try:
+        return json.loads(text, parse_float=_Typed)
+    except RecursionError:
+        limits.check_nesting(limits.MAX_NESTING + 1)
+    except ValueError as error:
+        kind = _MoreThanOneValueError if str(error).startswith("Extra data") else CoveyError
+        line += min(getattr(error, "lineno", 1), len(text.splitlines())) - 1
+        reason = getattr(error, "msg", "a number is too long")
+        raise kind(f"line {line} is not valid JSON ({reason}). Mend that line.") from None
+
+
+def _table(records: Iterable[Any]) -> Table:
+    flat = [
+        dict(_flattened(record if isinstance(record, dict) else {"text": record}))
+        for record in islice(records, limits.MAX_ROWS + 1)
+    ]
+    header = list(dict.fromkeys(key for record in flat for key in record))
+    limits.check_shape(len(flat), len(flat) * len(header))
+    return Table(header, [[record.get(key, "") for key in header] for record in flat])
+
+
+def _flattened(record: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterator[Any]:
+    """Yield names and cells, with {"a": {"b": 1}} as the column a.b."""
+    limits.check_nesting(depth)
+    for key, value in record.items():
+        if isinstance(value, dict) and value and not any(f"{key}.{k}" in record for k in value):
+            yield from _flattened(value, f"{prefix}{key}.", depth + 1)
+        else:
+            yield prefix + key, _cell(value, depth)
+
+
+def _cell(value: Any, depth: int = 0) -> str:
+    if isinstance(value, _Typed):
+        return value.typed
+    if isinstance(value, list | dict | bool):
+        inner = [value]
+        while inner := [part for part in inner if isinstance(part, list | dict)]:
+            limits.check_nesting(depth := depth + 1)
+            inner = [v for part in inner for v in (part.values() if type(part) is dict else part)]
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return "" if value is None or value != value else str(value)

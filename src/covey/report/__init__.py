@@ -1,0 +1,1 @@
+"""The offline report, and the same views in a notebook."""

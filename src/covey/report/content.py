@@ -1,0 +1,178 @@
+"""Work out everything that the report shows, as JSON values."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from covey.arrays import Array, Sparse, group_means, row_sums, stochastic, unit_rows
+from covey.metrics.agreement import label_scores
+from covey.metrics.neighbours import neighbour_graph
+from covey.model.answers import Answers
+from covey.model.members import Standing
+from covey.report.breakdowns import cross_table, timeline
+from covey.report.layout import lay_out
+from covey.text.masking import masked
+
+MAP_TEXTS = 20_000
+_MAP_BYTES = 2_800_000  # for the texts on the map; the page's escapes can add half as much again
+_SEARCHED_TEXTS = 6000  # where the fit left no graph, and one has to be built
+_EXAMPLES = 4
+_EXAMPLE_CHARACTERS = 320
+
+Show = Callable[[Any, int], str]
+
+
+@dataclass(frozen=True)
+class Context:
+    """What is known of the rows beside their texts. Each sequence has one entry per row."""
+
+    title: str = "Texts"
+    notes: Sequence[str] = ()
+    dates: pd.Series | None = None
+    by: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    labels: Sequence[str] = ()
+    changes: pd.DataFrame | None = None
+    mask: bool = True
+
+
+def content_of(answers: Answers, context: Context) -> dict[str, Any]:
+    """Return the report's data. Clusters are referred to by their place in `clusters`."""
+    fitted, found, members = answers.fitted, answers.found, answers.members
+
+    def show(value: Any, most: int = 120) -> str:
+        # Masking comes first: a cut could leave half an address that no longer looks like one.
+        text = " ".join(str(value)[: 4 * most + 200].split())
+        text = masked(text) if context.mask else text
+        return text if len(text) <= most else text[: most - 1] + "…"
+
+    count = len(fitted.clusters)
+    places = np.searchsorted(fitted.clusters["cluster"].to_numpy(), members.clusters)
+    of_row = found.spread(places, -1)
+    centres = group_means(members.meaning, places, count)
+    present = np.bincount(places, minlength=count) > 0
+    centres = unit_rows((centres - centres[present].mean(axis=0)) * present[:, None])
+    rows, graph = _sample(answers)
+    points = lay_out(graph, places[rows], centres)
+    shown = rows[:MAP_TEXTS]
+    changes = pd.DataFrame() if context.changes is None else context.changes
+    return {
+        "title": show(context.title),
+        "facts": {
+            "rows": len(of_row),
+            "empty": int((of_row < 0).sum()),
+            "distinct": len(found.texts),
+            "novel": int(found.counts[members.standing == Standing.WAITING].sum()),
+            "method": show(answers.method),
+            "language": fitted.language,
+            "masked": context.mask,
+        },
+        "notes": [show(note, 300) for note in context.notes[:50]],
+        "clusters": _clusters(
+            answers, places, centres, _separation(graph, places[rows], count), show
+        ),
+        "groups": fitted.hierarchy.assign(name=fitted.hierarchy["name"].map(show)).to_dict(
+            "records"
+        ),
+        "kScores": fitted.k_scores.round(3).to_dict("list"),
+        "map": {
+            "xy": (points[: len(shown)] * 9999).round().astype(int).ravel().tolist(),
+            "cluster": places[shown].tolist(),
+            "text": _snippets([found.texts[row] for row in shown], show),
+        },
+        "timeline": None if context.dates is None else timeline(context.dates, of_row, count),
+        "by": [
+            _shown_table(name, cross_table(values, of_row, count, 15), show)
+            for name, values in context.by.items()
+        ],
+        "labels": _against_labels(context.labels, of_row, count, show),
+        "changes": changes.map(show).to_dict("records"),
+    }
+
+
+def _sample(answers: Answers) -> tuple[Array, Sparse]:
+    """Return the texts to lay out, which come in the order of their hashes, and their links."""
+    fitted, digests = answers.fitted, answers.found.digests
+    same = np.array_equal(digests, fitted.members.digests)
+    if same and fitted.graph is not None and len(digests) <= 2 * MAP_TEXTS:
+        return np.arange(len(digests)), fitted.graph
+    rows = np.arange(min(len(digests), _SEARCHED_TEXTS))
+    return rows, neighbour_graph(answers.members.meaning[rows], count=10)
+
+
+def _separation(graph: Sparse, places: Array, count: int) -> Array:
+    """Return, for each cluster, the share of its texts' links that stay inside it."""
+    links = stochastic(graph).tocoo()
+    inside = np.bincount(
+        places[links.row], links.data * (places[links.row] == places[links.col]), count
+    )
+    return inside / np.maximum(np.bincount(places, row_sums(links), count), 1e-9)
+
+
+def _clusters(
+    answers: Answers, places: Array, centres: Array, separation: Array, show: Show
+) -> list[dict[str, Any]]:
+    members, texts = answers.members, answers.found.texts
+    sizes = np.bincount(places, minlength=len(centres))
+    rows_of = np.split(np.argsort(places, kind="stable"), np.cumsum(sizes)[:-1])
+    described = []
+    for place, (cluster, rows) in enumerate(
+        zip(answers.fitted.clusters.to_dict("records"), rows_of, strict=True)
+    ):
+        central = rows[np.argsort(-(members.meaning[rows] @ centres[place]), kind="stable")[:200]]
+        central = _varied(central, members.meaning)
+        doubtful = rows[np.argsort(members.confidence[rows], kind="stable")[: 2 * _EXAMPLES]]
+        doubtful = doubtful[~np.isin(doubtful, central)][:_EXAMPLES]
+        nearest = [
+            int(n) for n in np.argsort(-(centres @ centres[place]))[:9] if n != place and sizes[n]
+        ]
+        described.append(
+            {
+                "id": cluster["cluster"],
+                "name": show(cluster["name"]),
+                "summary": show(cluster.get("summary", ""), 300),
+                "parent": cluster["parent"],
+                "keywords": show(cluster["keywords"], 400).split(", ")
+                if cluster["keywords"]
+                else [],
+                "size": int(members.counts[rows].sum()),
+                "separation": round(float(separation[place]), 2),
+                "central": [show(texts[row], _EXAMPLE_CHARACTERS) for row in central],
+                "borderline": [show(texts[row], _EXAMPLE_CHARACTERS) for row in doubtful],
+                "nearest": nearest[:3],
+            }
+        )
+    return described
+
+
+def _varied(rows: Array, meaning: Any) -> list[int]:
+    """Return the first few rows that are not rewordings of an earlier one."""
+    chosen: list[int] = []
+    for row in rows.tolist():
+        if not chosen or (meaning[chosen] @ meaning[[row]].T).max() < 0.9:
+            chosen.append(row)
+            if len(chosen) == _EXAMPLES:
+                break
+    return chosen
+
+
+def _snippets(texts: list[str], show: Show) -> list[str]:
+    """Shorten the texts on the map until they fit their share of the page."""
+    snippets, most = [show(text, 240) for text in texts], 240
+    while sum(len(s.encode()) + 5 * s.count("<") for s in snippets) > _MAP_BYTES:
+        most = int(most * 0.8)
+        snippets = [s if len(s) <= most else s[: most - 1] + "…" for s in snippets]
+    return snippets
+
+
+def _shown_table(name: str, table: dict[str, Any], show: Show) -> dict[str, Any]:
+    return table | {"name": show(name), "values": [show(value, 60) for value in table["values"]]}
+
+
+def _against_labels(labels: Sequence[str], of_row: Array, count: int, show: Show) -> Any:
+    if not any(labels):
+        return None
+    table = cross_table(labels, np.where(np.array(labels, object) != "", of_row, -1), count, 160)
+    return _shown_table("", table, show) | {"scores": label_scores(labels, of_row)}

@@ -1,0 +1,37 @@
+"""Find the texts that are one message with different identifiers filled in."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from covey.arrays import Array
+from covey.text.cleaning import has_words
+
+_TOKEN = re.compile(r"\w+")
+_IDENTIFIER = re.compile(r"[0-9][0-9a-f]*")
+_MIN_COPIES = 10
+_MIN_SHARED = 0.1  # a number in this share of the copies is a code, and may be their subject
+
+
+def originals(texts: Sequence[str]) -> Array:
+    """Return, for each text, the first one of which it is a copy: usually itself.
+
+    Copies differ only in case, marks and rare numbers, and there are at least ten of them.
+    """
+    families = defaultdict(list)
+    for row, text in enumerate(texts):
+        families[hash(tuple(_TOKEN.findall(_IDENTIFIER.sub("0", text.lower()))))].append(row)
+    first = np.arange(len(texts))
+    for rows in families.values():
+        if len(rows) >= _MIN_COPIES and has_words(texts[rows[0]]):
+            numbers = [set(_IDENTIFIER.findall(texts[row].lower())) for row in rows]
+            counts = Counter(number for own in numbers for number in own)
+            codes = {n for n, count in counts.items() if count >= max(5, _MIN_SHARED * len(rows))}
+            seen: dict[frozenset[str], int] = {}
+            first[rows] = [
+                seen.setdefault(frozenset(own & codes), row)
+                for row, own in zip(rows, numbers, strict=True)
+            ]
+    return first
