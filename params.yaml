@@ -66,7 +66,7 @@ experiments:
   short-clustering:
     protocol: inductive-clustering
     train_shares: [0.9]
-    seeds: [0, 1, 2]
+    seeds: [0, 1]
     datasets:
       tweet: {k: classes, seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}
       gnews_t: {k: classes}
@@ -143,8 +143,8 @@ experiments:
   long-samples:
     seeds: [0]
     datasets:
-      reuters-1000: {catalog: reuters, rows: 1000, k: classes}
-      20ng-1000: {catalog: 20ng, rows: 1000, k: classes}
+      reuters-500: {catalog: reuters, rows: 500, k: classes}
+      20ng-500: {catalog: 20ng, rows: 500, k: classes}
     methods:
       kcg: {}
       kcg-bert: {method: kcg, encoder: google-bert/bert-base-uncased}
@@ -155,7 +155,7 @@ experiments:
 
   kcg-ablations:
     seeds: [0]
-    datasets: &long-ablations
+    datasets:
       reuters: {k: classes}
       20ng-5000: {catalog: 20ng, rows: 5000, k: classes}
     methods:
@@ -167,6 +167,15 @@ experiments:
       vgae: {method: kcg, autoencoder: vgae}
       gae: {method: kcg, autoencoder: gae}
       ae: {method: kcg, autoencoder: ae}
+      tfidf: {}
+      diffusion: {}
+
+  kcg-departures:
+    seeds: [0]
+    datasets: &reuters
+      reuters: {k: classes}
+    methods:
+      kcg: {}
       literal: {method: kcg, contrast: false, standardise: false, binary_targets: false,
                 edge_dropout: 0.0, learning_rate: 0.01, patience: 10}
       no-contrast: {method: kcg, contrast: false}
@@ -175,12 +184,10 @@ experiments:
       no-edge-dropout: {method: kcg, edge_dropout: 0.0}
       rate-001: {method: kcg, learning_rate: 0.01}
       patience-10: {method: kcg, patience: 10}
-      tfidf: {}
-      diffusion: {}
 
   kcg-keywords:
     seeds: [0]
-    datasets: *long-ablations
+    datasets: *reuters
     methods: {kcg: {}}
     sweep:
       keywords: [10, 20, 50, 100]

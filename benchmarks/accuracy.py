@@ -38,7 +38,8 @@ ABLATIONS = {
     "Always exponent 0.6": {"merge_exponent": 0.6},
     "No refinement": {"refine_rounds": 0},
 }
-HIGH_EFFORT_ROWS = {"reuters": 1500, "20ng": 1500}
+#: The larger encoder takes hours on two cores, so the other corpora are sampled.
+WHOLE_AT_HIGH_EFFORT = ("tweet", "gnews_t", "stackoverflow", "banking77")
 
 
 @cache
@@ -179,7 +180,7 @@ def guidance(arguments: argparse.Namespace) -> None:
 def effort(arguments: argparse.Namespace) -> None:
     rows = {}
     for name in arguments.corpora:
-        corpus = corpus_of(name, size := HIGH_EFFORT_ROWS.get(name))
+        corpus = corpus_of(name, size := None if name in WHOLE_AT_HIGH_EFFORT else 1000)
         rows[name + f", {size or 0:,} texts" * bool(size)] = {
             level: np.mean([covey_run(corpus, seed, **parameters)["acc"] for seed in SEEDS])
             for level, parameters in (("normal", {}), ("high", {"effort": "high"}))

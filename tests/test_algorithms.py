@@ -15,6 +15,7 @@ from sklearn.metrics import adjusted_rand_score
 from covey.description.names import name_clusters
 from covey.experiments.comparison import interval, paired_p
 from covey.grouping.merge_tree import cut, merge_order, modularity
+from covey.grouping.mixture import WordModel
 from covey.metrics.agreement import label_scores
 from covey.metrics.label_free import coherence
 from covey.metrics.neighbours import Index, neighbour_graph
@@ -52,6 +53,18 @@ def test_merging_with_exponent_one_is_wards_method(seed, count):
     points = np.random.default_rng(seed).normal(size=(20, 3))
     expected = hierarchy.fcluster(hierarchy.ward(points), count, "maxclust")
     assert adjusted_rand_score(expected, cut(merge_order(points, np.ones(20), 1), count)) == 1
+
+
+@given(st.integers(0, 1000))
+def test_a_left_out_score_equals_that_of_a_model_without_the_text(seed):
+    present = sparse.random(12, 6, 0.6, "csr", np.float32, seed).sign()
+    labels, counts = np.arange(12) % 3, present.toarray()
+    prior = 0.1 * 6 * counts.sum(axis=0) / counts.sum() + 1e-12
+    others = counts[3::3].sum(axis=0)
+    expected = counts[0] @ np.log((others + prior) / (others + prior).sum() / prior)
+    assert WordModel.of(present, labels).left_out(present, labels)[0] == pytest.approx(
+        expected, abs=1e-3
+    )
 
 
 def test_modularity_of_two_triangles_joined_by_an_edge():

@@ -85,6 +85,32 @@ def test_a_failed_write_leaves_the_earlier_result(source, tmp_path, monkeypatch)
     assert contents() == before
 
 
+def test_two_runs_into_one_folder_leave_one_whole_result(source, tmp_path):
+    command = [sys.executable, "-m", "covey", "cluster", "in.csv", "--method", "tfidf", "--k"]
+    assert [run.wait() for run in [subprocess.Popen([*command, k]) for k in "23"]] == [0, 0]
+    written = {row["cluster"] for row in read_rows(tmp_path / "covey-out/assignments.csv")} - {""}
+    assert len(written) == len(read_rows(tmp_path / "covey-out/clusters.csv"))
+    assert len(written) == covey.load("covey-out/model").n_clusters_
+
+
+def test_an_interrupted_run_leaves_nothing(source, tmp_path, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("numpy.savez", interrupt)
+    assert main(["cluster", "in.csv", "--method", "tfidf"]) == 130
+    assert list(tmp_path.iterdir()) == [source]
+
+
+def test_guidance_names_its_clusters(source, tmp_path):
+    write_rows(source, [("text", "hint"), (TEXTS[0], "Food"), *((text, "") for text in TEXTS[1:])])
+    assert (
+        main(["cluster", "in.csv", "--guide", "hint", "--describe", "Sky=stars and planets"]) == 0
+    )
+    names = [row["cluster_name"] for row in read_rows(tmp_path / "covey-out/assignments.csv")]
+    assert (set(names[:30]), set(names[60:]), len(set(names))) == ({"Food"}, {"Sky"}, 3)
+
+
 def test_methods_are_listed_without_importing_numpy():
     code = (
         "import sys; from covey.cli.main import main;"

@@ -1,4 +1,5 @@
 import logging
+import os
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 
 from covey import CoveyError
 from covey.arrays import unit_rows
+from covey.cli.main import main
 from covey.encoders import export, load
 from covey.encoders.onnx_encoder import OnnxEncoder
 
@@ -40,7 +42,7 @@ def test_the_export_agrees_with_the_original_on_texts_it_was_not_checked_on(
 ):
     assert isinstance(encoder, OnnxEncoder)
     texts = [*messages[:60], " ".join(messages)]
-    cosines = np.sum(encoder.encode(texts) * original.encode(texts), axis=1)
+    cosines = np.sum(encoder.encode(texts).astype("f") * original.encode(texts), axis=1)
     assert cosines.mean() > 0.99
     assert cosines.min() > 0.98
 
@@ -51,12 +53,30 @@ def test_a_vector_does_not_depend_on_its_batch(encoder, messages):
     np.testing.assert_allclose(alone, together[:40], atol=1e-6, rtol=0)
 
 
-def test_later_runs_do_not_import_torch(encoder):
+def test_cached_vectors_equal_fresh_ones_and_only_new_texts_are_encoded(
+    encoder, messages, tmp_path, monkeypatch
+):
+    fresh, computed, compute = encoder.encode(messages[:150]), [], encoder.compute
+    monkeypatch.setenv("COVEY_CACHE", str(tmp_path))
+    monkeypatch.setenv("COVEY_VECTOR_CACHE_MB", "1")
+    monkeypatch.setattr(
+        encoder, "compute", lambda texts: computed.append(len(texts)) or compute(texts)
+    )
+    encoder.encode(messages[30:150])
+    np.testing.assert_array_equal(encoder.encode(messages[:150]), fresh)
+    assert main(["cache", "--clear"]) == 0
+    encoder.encode(messages[:100])
+    assert computed == [120, 30, 100]
+
+
+def test_later_runs_work_offline_and_do_not_import_torch(encoder):
     code = (
         "import sys, covey; covey.TextClusterer().fit(['a cat', 'a dog', 'tax law']);"
         "assert not {'torch', 'prefect', 'mlflow', 'dvc'} & set(sys.modules)"
     )
-    subprocess.run([sys.executable, "-c", code], check=True)
+    subprocess.run(
+        [sys.executable, "-c", code], check=True, env=os.environ | {"HF_HUB_OFFLINE": "1"}
+    )
 
 
 def test_a_folder_is_exported_with_its_prompt(folder, messages):

@@ -58,6 +58,13 @@ def test_every_result_reaches_mlflow_with_its_provenance(project):
     assert "acc" not in runs["bare / plain"].metrics
 
 
+def test_each_run_has_its_report(project):
+    for run in project.runs():
+        assert "report.html" in [
+            item.path for item in project.mlflow().list_artifacts(run.info.run_id)
+        ]
+
+
 def test_the_leaderboard_and_dvc_metrics_agree(project):
     assert "labelled (ranked by acc)" in project.output
     board = read_rows(project.folder / "results/leaderboard.csv")

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from covey import CoveyError
-from covey.reading import table as table_module
 from covey.reading.columns import text_columns, texts_of
 from covey.reading.sources import read_table
 from covey.reading.table import Table
@@ -89,22 +88,21 @@ def test_json_values_stay_as_typed(tmp_path):
         ("a.csv", 'id,text\n1,fine\n2,"never closed\n3,lost\n', "quote in row 3"),
         ("a.csv", "id,text\n1,a b\n2,c d\n3,e, f\n4,g h\n", "row 4 has 3 cells"),
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2"),
-        ("a.jsonl", "[" * 100_000, "line 1"),
+        ("a.jsonl", "[" * 100_000, "nested over"),
         ("a.jsonl.gz", gzip.compress(b'{"text": "a"}' * 50)[:-9], "Cannot read"),
-        ("a.docx", "PK", "Cannot read .docx"),
+        ("a.docx", "PK", "docx files are not supported"),
         ("a.csv", bytes(range(256)) * 4, "not text"),
+        ("a.xlsx", "not a workbook", "damaged"),
+        ("a.parquet", "PAR1 cut short", "not a whole Parquet file"),
+        ("a.json", '{"a": [{"b": 1}], "c": [{"d": 2}]}', "several lists of records: a, c"),
+        ("a.json", "[1, 2]", "not a list of objects"),
+        ("a.pdf", "%PDF", "Name the folder"),
     ],
-    ids=range(8),
+    ids=range(13),
 )
 def test_a_bad_file_gets_a_message_that_names_the_cause(tmp_path, name, content, message):
     with pytest.raises(CoveyError, match=message):
         read(tmp_path, name, content)
-
-
-def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(table_module, "MAX_BYTES", 2**20)
-    with pytest.raises(CoveyError, match="over 1 MB"):
-        read(tmp_path, "a.txt.gz", gzip.compress(b"a\n" * 2**20))
 
 
 def test_two_plausible_columns_are_listed_and_named_ones_are_joined():

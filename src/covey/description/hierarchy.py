@@ -13,7 +13,7 @@ _NAMED_AFTER = 3
 
 
 def group_clusters(
-    labels: Array, vectors: Matrix, keywords: Sequence[str]
+    labels: Array, vectors: Matrix, names: Sequence[str]
 ) -> tuple[list[str], pd.DataFrame]:
     """Return each cluster's parent, and the groups: `group`, `name` and `parent`, broadest first.
 
@@ -30,9 +30,7 @@ def group_clusters(
         groups = cut(merges, count)
         for group in range(count):
             inside = np.flatnonzero(groups == group)
-            leading = (
-                keywords[c].partition(", ")[0] for c in sorted(inside, key=lambda c: -sizes[c])
-            )
+            leading = (names[c].partition(", ")[0] for c in sorted(inside, key=lambda c: -sizes[c]))
             name = " / ".join(list(dict.fromkeys(filter(None, leading)))[:_NAMED_AFTER])
             rows.append((f"g{len(rows)}", name or "other texts", parents[inside[0]]))
             parents[inside] = rows[-1][0]

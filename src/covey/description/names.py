@@ -6,10 +6,12 @@ from collections.abc import Collection, Sequence
 
 from covey.description.phrases import Key, phrases
 from covey.text.language import ENGLISH
+from covey.text.stop_words import VAGUE_WORDS
 from covey.text.words import new_stemmer
 
 _KEYWORDS = 10
 _NAME_WORDS = 5
+_VAGUE_WEIGHT = 0.3
 
 
 def name_clusters(
@@ -35,12 +37,15 @@ def name_clusters(
     total = sum(map(len, samples))
 
     used = {name.casefold() for name in taken}
+    vague = {(stem(word),) for word in VAGUE_WORDS}
     described = []
     for texts, count, found in zip(samples, counts, forms, strict=True):
         scores = _distinctiveness(count, len(texts), overall, total)
+        for key in vague & scores.keys():
+            scores[key] *= _VAGUE_WEIGHT
         keys = _leading_phrases(scores, count)
         keywords = [_usual_form(found[key]) for key in keys]
-        name = _name(keywords, [scores[key] for key in keys], used)
+        name = _name(keys, scores, found, used)
         used.add(name.casefold())
         described.append((name, keywords))
     return described
@@ -66,22 +71,27 @@ def _leading_phrases(scores: dict[Key, float], count: Counter[Key]) -> list[Key]
     chosen: list[Key] = []
     covered: set[str] = set()
     for key in ranked:
-        if not covered.isdisjoint(key):
+        if not covered.isdisjoint(_roots(key)):
             continue
         longer = (
             other
             for other in ranked
             if set(key) < set(other)
-            and covered.isdisjoint(other)
+            and covered.isdisjoint(_roots(other))
             and count[other] >= max(2, 0.3 * count[key])
         )
         best = next(longer, key)
         scores[best] = scores[key]
         chosen.append(best)
-        covered.update(best)
+        covered.update(_roots(best))
         if len(chosen) == _KEYWORDS:
             break
     return chosen
+
+
+def _roots(key: Key) -> set[str]:
+    """Return what makes "top-up" the same as "top up", and "Israeli" as "Israel"."""
+    return {part[:6] for word in key for part in word.split("-")}
 
 
 def _usual_form(forms: list[str]) -> str:
@@ -91,16 +101,30 @@ def _usual_form(forms: list[str]) -> str:
     return spelling if 4 * cases[spelling] >= cases.total() else cases.most_common(1)[0][0]
 
 
-def _name(keywords: list[str], scores: list[float], used: set[str]) -> str:
-    parts: list[str] = []
-    for keyword, score in zip(keywords, scores, strict=True):
-        words = len(" ".join(parts).split())
-        needed = words < 2 or ", ".join(parts).casefold() in used
-        if not needed and (len(parts) > 1 or score < 0.35 * scores[0]):
+def _name(
+    keys: list[Key], scores: dict[Key, float], forms: dict[Key, list[str]], used: set[str]
+) -> str:
+    """Join the leading phrases into two to five words that no other cluster has."""
+    parts: list[Key] = []
+    name = ""
+    for key in keys:
+        needed = len(name.split()) < 2 or name.casefold() in used
+        if not needed and (len(parts) > 1 or scores[key] < 0.35 * scores[keys[0]]):
             break
-        if words + len(keyword.split()) <= _NAME_WORDS:
-            parts.append(keyword)
-    return unused_name(", ".join(parts) or "other texts", used)
+        longer = _spelt([*parts, key], forms)
+        if len(longer.split()) <= _NAME_WORDS:
+            parts, name = [*parts, key], longer
+    return unused_name(name or "other texts", used)
+
+
+def _spelt(parts: list[Key], forms: dict[Key, list[str]]) -> str:
+    """List the parts, or give two as one phrase where people often write them as one."""
+    if len(parts) == 2:
+        first, second = parts
+        together = max(forms.get(first + second, []), forms.get(second + first, []), key=len)
+        if len(together) >= max(2, 0.1 * min(len(forms[first]), len(forms[second]))):
+            return _usual_form(together)
+    return ", ".join(_usual_form(forms[key]) for key in parts)
 
 
 def unused_name(base: str, used: Collection[str]) -> str:

@@ -130,7 +130,7 @@ def fit(steps: list[Step], found: Distinct, state: State, language: str, runner:
         found.texts, state.texts, found.counts, members.clusters, members.meaning, language
     )
     clusters["parent"], hierarchy = group_clusters(
-        members.clusters, members.vectors, list(clusters["keywords"])
+        members.clusters, members.vectors, list(clusters["name"])
     )
     threshold = Neighbourhood(members).threshold()
     return Fitted(

@@ -35,9 +35,7 @@ def guided(
             "There is nothing to steer by. Label a row that has text, or name a cluster."
         )
     if len(names) > (state.n_clusters or len(found.texts)):
-        raise CoveyError(
-            f"The guidance names {len(names)} clusters. Ask for at least that many, or let Covey choose."
-        )
+        raise CoveyError(f"The guidance names {len(names)} clusters. Ask for at least that many.")
     classes = {key: number for number, key in enumerate(names)}
     guide = np.full(len(found.texts), -1)
     guide[list(of_text)] = [classes[label.casefold()] for label in of_text.values()]

@@ -31,6 +31,17 @@ STOP_WORDS = frozenset(
 #: Stop words that may end a phrase, as in "top up" and "logged out".
 PARTICLES = frozenset({"up", "down", "out", "off"})
 
+#: Words that name no subject by themselves, though they may in a phrase such as "money back".
+VAGUE_WORDS = frozenset(
+    """
+    able back bad big came come comes coming day days end find first give given go goes going good
+    great happened help keep keeps know last like long look looks lot made make many need needs new
+    next old people possible put right see seems set side take takes tell thing things think three
+    time times told tried try trying two use used using want wants way week weeks went work works
+    year years
+    """.split()  # noqa: SIM905
+)
+
 
 @cache
 def stop_words(language: str) -> frozenset[str]:

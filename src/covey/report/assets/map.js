@@ -150,7 +150,8 @@ class TextMap {
     this.boxes = [];
     for (const place of this.bySize) {
       if (!this.members[place].some((point) => !this.lit || this.lit.has(point))) continue;
-      const { name } = data.clusters[place], [x, y] = this.onScreen(...this.middles[place]);
+      const { name } = data.clusters[place], [x, middle] = this.onScreen(...this.middles[place]);
+      const y = middle - (this.members[place].length < 0.03 * this.x.length ? 12 : 0); // above a cluster that it would hide
       if (x < 0 || x > this.width || y < 0 || y > this.height) continue;
       const width = pen.measureText(name).width, left = Math.max(4, Math.min(x - width / 2, this.width - width - 4));
       if (this.boxes.some((box) => left < box.right + 10 && left + width > box.left - 10 && Math.abs(y - box.y) < 19)) continue;
