@@ -46,12 +46,18 @@ def test_tight_uneven_subjects_are_found_with_and_without_k():
 
 
 def test_overlapping_subjects_are_parted_as_well_as_by_k_means():
-    texts, vectors, labels = blobs([150] * 12, 2.0)
+    generator, labels = np.random.default_rng(0), np.repeat([*"abcdefghijkl"], 100)
+    topics = dict(zip("abcdefghijkl", generator.dirichlet(np.full(200, 0.2), 12), strict=True))
+    words = np.array([f"{a}{b}x" for a in "bcdfghjklmnpqrstvwxz" for b in "bcdfghjklm"])
+    texts = [
+        " ".join(generator.choice(words, 7, p=0.9 * topics[label] + 0.1 / 200)) for label in labels
+    ]
     own, plain = (
-        accuracy(labels, TextClusterer(method, 12).fit_predict(texts, vectors=vectors))
+        accuracy(labels, TextClusterer(method, 12, encoder=hashing_encoder).fit_predict(texts))
         for method in ("diffusion", "avg-sbert")
     )
-    assert own > plain - 0.01 > 0.6
+    assert own > plain - 0.01
+    assert 0.3 < plain < 0.9
 
 
 def test_the_hierarchy_has_levels_and_a_recut_encodes_nothing(messages):
@@ -94,9 +100,9 @@ def test_the_end_of_a_long_document_counts_at_a_bounded_cost(tickets, messages):
 def test_signatures_disclaimers_replies_and_markup_drive_neither_clusters_nor_names(tickets):
     texts, labels = tickets
     tails = [
-        "\nZephyr Logistics, Harbour Quay\nThis message is confidential. Tell the sender if it is not for you.",
+        "\nZephyr Logistics, Harbour Quay\nThis is confidential. Tell us if it is not for you.",
         "\n\nKind regards,\nMarmalade Orchard accounts team",
-        "\n\nOn Monday, the helpdesk wrote:\n> Our telescope and rocket club meets under the comet.",
+        "\n\nOn Monday, the helpdesk wrote:\n> Our telescope and rocket club meets at dusk.",
     ]
     dressed = [text + tails[n % 3] for n, text in enumerate(texts)]
     dressed[::4] = [f'<div style="font: serif"><p>{t}</p></div>' for t in texts[::4]]

@@ -54,14 +54,17 @@ def name_clusters(
 def _distinctiveness(
     count: Counter[Key], size: int, overall: Counter[Key], total: int
 ) -> dict[Key, float]:
-    """Score phrases by p ln(1 + p / q): p is their share of this cluster, q of the others."""
+    """Score phrases by (p - q) ln(1 + p / q): p is their share here, and q in the other clusters."""
     floor = 2 if max(count.values(), default=0) > 2 else 1
     scores = {}
     for key, inside in count.items():
         if inside >= floor:
             here = inside / size
             elsewhere = (overall[key] - inside + 1) / (total - size + 1)
-            scores[key] = here * math.log1p(here / (elsewhere + 0.005))
+            excess = max(
+                0.02, 1 - elsewhere / here
+            )  # next to nothing if the others have it as often
+            scores[key] = excess * here * math.log1p(here / (elsewhere + 0.005))
     return scores
 
 
