@@ -1,11 +1,12 @@
 """Measure the default method's accuracy, and rewrite the tables of docs/accuracy.md.
 
-    python benchmarks/accuracy.py peers ablations variations guidance effort
+    python benchmarks/accuracy.py peers ablations variations guidance effort names
 
 Each finished cell is kept in .work/accuracy, so an interrupted run carries on where it stopped.
 """
 
 import argparse
+import re
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -71,17 +72,25 @@ def covey_run(corpus: Corpus, seed=0, give_k=True, method="diffusion", **paramet
     return kept([corpus.digest(), seed, give_k, method, parameters, code], work)
 
 
+def name_of_class(corpus: Corpus, names: np.ndarray) -> dict[str, str]:
+    """Return, for each class, the name of the cluster that holds most of it."""
+    return pd.Series(names).groupby(corpus.labels).agg(lambda own: own.mode()[0]).to_dict()
+
+
 def peers_run(corpus: Corpus, seed: int, env: Path) -> dict:
     def work() -> dict:
         found = distinct_texts(corpus.texts)
         with tempfile.TemporaryDirectory() as folder:
             given, answers = Path(folder, "in.npy"), Path(folder, "out.npz")
             np.save(given, unit_rows(encode(DEFAULT_ENCODER, found.texts))[found.of_row])
+            write_json(given.with_suffix(".json"), corpus.texts)
             options = str(corpus.cluster_count("classes")), str(seed)
             subprocess.run(
                 [bertopic_python(env), HERE / "peers_run.py", given, answers, *options], check=True
             )
-            return {name: scored(corpus, clusters) for name, clusters in np.load(answers).items()}
+            runs = dict(np.load(answers))
+        names = name_of_class(corpus, runs.pop("names")[runs["BERTopic"]])
+        return {"scores": {peer: scored(corpus, own) for peer, own in runs.items()}, "names": names}
 
     return kept([corpus.digest(), seed, "peers"], work)
 
@@ -100,7 +109,9 @@ def peers(arguments: argparse.Namespace) -> None:
         with_k, without = (
             pd.DataFrame(covey_run(corpus, s, k) for s in SEEDS) for k in (True, False)
         )
-        runs = [peers_run(corpus, seed, arguments.env) for seed in SEEDS[: arguments.peer_seeds]]
+        runs = [
+            peers_run(corpus, s, arguments.env)["scores"] for s in SEEDS[: arguments.peer_seeds]
+        ]
         others = {peer: pd.DataFrame(run[peer] for run in runs).mean() for peer in runs[0]}
         given[name] = {
             "k-means": np.mean([covey_run(corpus, s, method="avg-sbert")["acc"] for s in SEEDS]),
@@ -188,8 +199,34 @@ def effort(arguments: argparse.Namespace) -> None:
     publish(PAGE, "effort", with_mean(rows))
 
 
+def names(arguments: argparse.Namespace) -> None:
+    rows, examples = {}, []
+    for name in ("banking77", "stackoverflow", "20ng"):
+        corpus = corpus_of(name)
+        model = TextClusterer().fit(corpus.texts, runner=SharedSteps(Path(".work/steps")))
+        table = pd.DataFrame(
+            {
+                "Covey": name_of_class(
+                    corpus, model.assign(corpus.texts)["cluster_name"].to_numpy()
+                ),
+                "BERTopic": peers_run(corpus, 0, arguments.env)["names"],
+            }
+        )
+        truth = unit_rows(encode(DEFAULT_ENCODER, [re.sub(r"[\W_]", " ", n) for n in table.index]))
+        rows[name] = {
+            program: 100
+            * float((unit_rows(encode(DEFAULT_ENCODER, list(own))) * truth).sum(axis=1).mean())
+            for program, own in table.items()
+        }
+        examples.append(table[:: len(table) // 5][:5])
+    publish(PAGE, "name-likeness", pd.DataFrame(rows).T.rename_axis("Corpus"))
+    publish(PAGE, "names", pd.concat(examples).rename_axis("Class"))
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (peers, ablations, variations, guidance, effort)}
+    parts = {
+        part.__name__: part for part in (peers, ablations, variations, guidance, effort, names)
+    }
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--corpora", nargs="+", default=list(catalog()))

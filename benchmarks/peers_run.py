@@ -1,6 +1,8 @@
 """The peers on given vectors. Runs in BERTopic's own environment: python THIS IN OUT K SEED."""
 
+import json
 import sys
+from pathlib import Path
 
 import numpy as np
 from bertopic import BERTopic
@@ -9,6 +11,7 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
 vectors, k, seed = np.load(sys.argv[1]), int(sys.argv[3]), int(sys.argv[4])
+texts = json.loads(Path(sys.argv[1]).with_suffix(".json").read_bytes())
 
 
 def without_outliers(labels):
@@ -19,9 +22,10 @@ def without_outliers(labels):
 
 topics = BERTopic()
 topics.umap_model.random_state = seed
-found, _ = topics.fit_transform(["some text"] * len(vectors), vectors)  # words only name its topics
+found, _ = topics.fit_transform(texts, vectors)
 np.savez(
     sys.argv[2],
+    names=[", ".join(word for word, _ in topics.get_topic(n)[:4]) for n in range(max(found) + 1)],
     **{
         "UMAP + k-means": KMeans(k, n_init=5, random_state=seed).fit_predict(
             topics.umap_model.embedding_

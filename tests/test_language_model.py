@@ -65,5 +65,5 @@ def test_a_persons_name_stays_and_a_useless_reply_changes_none():
 def test_a_local_model_writes_summaries(sample):
     texts = [row["message"] for row in sample if row["label"] in ("app_crash", "password_reset")]
     model = TextClusterer("tfidf", 2).fit(texts).name_with("google/flan-t5-small", texts)
-    assert model.clusters_["summary"].str.len().min() > 3
+    assert model.clusters_["summary"].str.contains("password").any()
     assert model.clusters_["name"].is_unique

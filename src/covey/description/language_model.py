@@ -9,6 +9,7 @@ from http.client import HTTPException
 from typing import Any
 
 from covey.errors import CoveyError
+from covey.text.cleaning import has_words
 from covey.text.masking import masked
 
 #: Takes a prompt and returns the reply.
@@ -25,7 +26,7 @@ def open_writer(model: str, url: str | None = None) -> Writer:
 
 
 def name_and_summary(writer: Writer, keywords: str, texts: Sequence[str]) -> tuple[str, str]:
-    """Ask for both. The name is empty if the reply is not a short phrase."""
+    """Ask for both. Each is empty if the reply is not a short phrase or a sentence."""
     listed = "\n".join(f"- {masked(' '.join(text[:1500].split()))[:250]}" for text in texts)
     about = f"These texts share one subject.\n{listed}\nKeywords: {keywords}\n\n"
     name, summary = (
@@ -35,7 +36,8 @@ def name_and_summary(writer: Writer, keywords: str, texts: Sequence[str]) -> tup
             "Say in one sentence what they are about.",
         )
     )
-    return name.rstrip(".") * (len(name.split()) <= _MOST_WORDS and len(name) <= 80), summary[:300]
+    short = len(name.split()) <= _MOST_WORDS and len(name) <= 80 and has_words(name, 1)
+    return name.rstrip(".") * short, summary[:300] * has_words(summary)
 
 
 def _first_line(reply: str) -> str:

@@ -61,9 +61,7 @@ def _distinctiveness(
         if inside >= floor:
             here = inside / size
             elsewhere = (overall[key] - inside + 1) / (total - size + 1)
-            excess = max(
-                0.02, 1 - elsewhere / here
-            )  # next to nothing if the others have it as often
+            excess = max(0.02, 1 - elsewhere / here)
             scores[key] = excess * here * math.log1p(here / (elsewhere + 0.005))
     return scores
 
