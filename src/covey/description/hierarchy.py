@@ -29,7 +29,7 @@ def group_clusters(
     for count in counts[:-1] or [1]:
         groups = cut(merges, count)
         for group in range(count):
-            inside = np.flatnonzero(groups == group)
+            inside = np.flatnonzero(groups == group).tolist()
             leading = (names[c].partition(", ")[0] for c in sorted(inside, key=lambda c: -sizes[c]))
             name = " / ".join(list(dict.fromkeys(filter(None, leading)))[:_NAMED_AFTER])
             rows.append((f"g{len(rows)}", name or "other texts", parents[inside[0]]))

@@ -54,7 +54,7 @@ def name_clusters(
 def _distinctiveness(
     count: Counter[Key], size: int, overall: Counter[Key], total: int
 ) -> dict[Key, float]:
-    """Score phrases by (p - q) ln(1 + p / q): p is their share here, and q in the other clusters."""
+    """Score phrases by (p - q) ln(1 + p / q): p is their share here, q in other clusters."""
     floor = 2 if max(count.values(), default=0) > 2 else 1
     scores = {}
     for key, inside in count.items():

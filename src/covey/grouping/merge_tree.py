@@ -53,7 +53,7 @@ def _merge(gaps: Array, sizes: Array, exponent: float) -> Array:
             elif costs[a, kept] < costs[a, partners[a]]:
                 partners[a] = kept
             cheapest[a] = costs[a, partners[a]]
-        kept = cheapest.argmin()
+        kept = int(cheapest.argmin())
         absorbed = partners[kept]
         merges[step, 0], merges[step, 1] = kept, absorbed
         size = sizes[kept] + sizes[absorbed]

@@ -271,12 +271,12 @@ class TextClusterer(
         """Write the model to a folder, as arrays and JSON. `covey.load` reads it back."""
         fitted, parameters = self._fitted(), self._parameters()
         encoder = parameters.pop("encoder", None)
-        common = {
+        common: dict[str, Any] = {
             name: parameters.pop(name) for name in ("language", "effort") if name in parameters
         }
         if not isinstance(self.method, str) or any(map(callable, parameters.values())):
             raise CoveyError("A model with code of your own cannot be saved as arrays and JSON.")
-        settings = {
+        settings: dict[str, Any] = {
             "method": self.method,
             "n_clusters": self.n_clusters,
             "random_state": self.random_state if isinstance(self.random_state, Integral) else None,

@@ -81,7 +81,7 @@ def _separator(stream: io.TextIOWrapper, choices: list[str]) -> str | None:
     if sample and (stated := _stated_separator(sample[0])):
         return stated
     dialect = clevercsv.Detector().detect("".join(sample), delimiters=choices) if sample else None
-    return dialect and dialect.delimiter
+    return dialect.delimiter if dialect else None
 
 
 def _stated_separator(line: str) -> str | None:

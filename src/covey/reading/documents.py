@@ -45,7 +45,8 @@ def read_documents(folder: Path) -> Table:
             text = _text_of(file)
         except Exception as error:  # a damaged PDF raises errors of every kind
             reason = "it is not text" if isinstance(error, UnicodeError) else error
-            text, _ = "", notes.append(f"Could not read {name}: {reason}")
+            notes.append(f"Could not read {name}: {reason}")
+            text = ""
             logger.warning(notes[-1])
         limits.check_bytes(size := size + len(text))
         rows.append([name, text])

@@ -55,7 +55,7 @@ def _choose(sheets: list[Any], name: str | None) -> Any:
 
 
 def _rows(sheet: Any) -> list[list[str]]:
-    rows, cells = [], 0
+    rows, cells = list[list[str]](), 0
     for row in sheet.iter_rows():
         limits.check_shape(len(rows), cells := cells + len(row))
         shown = list(map(_shown, row))

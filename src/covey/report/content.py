@@ -22,7 +22,7 @@ _SEARCHED_TEXTS = 6000  # where the fit left no graph, and one has to be built
 _EXAMPLES = 4
 _EXAMPLE_CHARACTERS = 320
 
-Show = Callable[[Any, int], str]
+Show = Callable[..., str]
 
 
 @dataclass(frozen=True)
@@ -121,8 +121,8 @@ def _clusters(
     for place, (cluster, rows) in enumerate(
         zip(answers.fitted.clusters.to_dict("records"), rows_of, strict=True)
     ):
-        central = rows[np.argsort(-(members.meaning[rows] @ centres[place]), kind="stable")[:200]]
-        central = _varied(central, members.meaning)
+        ranked = rows[np.argsort(-(members.meaning[rows] @ centres[place]), kind="stable")[:200]]
+        central = _varied(ranked, members.meaning)
         doubtful = rows[np.argsort(members.confidence[rows], kind="stable")[: 2 * _EXAMPLES]]
         doubtful = doubtful[~np.isin(doubtful, central)][:_EXAMPLES]
         nearest = [
