@@ -102,6 +102,14 @@ def test_an_interrupted_run_leaves_nothing(source, tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == [source]
 
 
+def test_a_terminal_that_cannot_show_a_name_stops_nothing(source):
+    source.write_text("text\ncafé crème\ncafé noir\n", encoding="utf-8")
+    command = [sys.executable, "-m", "covey", "cluster", "in.csv", "--method", "tfidf"]
+    assert b"caf?" in subprocess.check_output(
+        command, env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
+
+
 def test_guidance_names_its_clusters(source, tmp_path):
     write_rows(source, [("text", "hint"), (TEXTS[0], "Food"), *((text, "") for text in TEXTS[1:])])
     assert (

@@ -51,6 +51,10 @@ def test_edits_from_the_command_line_reach_an_inheriting_refit():
     assert main(["rename", "first/model", "2", "Mine"]) == 0
     assert main(["merge", "first/model", "0", "1", "--name", "Both"]) == 0
     assert main(["rename", "first/model", "1", "Gone"]) == 2
+    assert (
+        main(["cluster", "old.csv", "--method", "tfidf", "--out", "first"]) == 2
+    )  # would lose them
+    assert list(covey.load("first/model").hierarchy_["name"]) == ["Both / Mine"]
     assert main(["cluster", "old.csv", "--method", "tfidf", "--inherit", "first/model"]) == 0
     clusters = read_rows(Path("covey-out/clusters.csv"))
     assert [(row["cluster"], row["name"]) for row in clusters] == [("0", "Both"), ("2", "Mine")]

@@ -62,6 +62,10 @@ def test_duplicates_are_encoded_once_and_counted_each_time():
     assert list(model.clusters_["size"]) == [1030, 30, 30]
 
 
+def test_a_word_processors_spaces_and_quotes_make_no_other_text(model):
+    assert model.assign(["it’s\u00a0“new”"]).equals(model.assign(['it\'s "new"']))
+
+
 def test_precomputed_vectors_replace_the_encoder(model, tmp_path):
     given = TextClusterer().fit(TEXTS, vectors=hashing_encoder(TEXTS))
     assert (given.labels_ == model.labels_).all()

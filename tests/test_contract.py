@@ -40,6 +40,11 @@ def test_unseen_texts_join_their_subject(model):
     assert label_scores(LABELS + NEW_LABELS, clusters)["acc"] >= 0.9
 
 
+def test_no_vector_holds_numbers_so_small_that_arithmetic_crawls(model):
+    sizes = abs(dense(model.transform([" ".join(NEW[:8]), *NEW])))
+    assert sizes[sizes > 0].min() > 1e-18
+
+
 def test_a_fitted_text_gets_its_fitted_cluster(model):
     assert (model.predict(TEXTS[::-1]) == model.labels_[::-1]).all()
 

@@ -118,6 +118,9 @@ def test_signatures_disclaimers_replies_and_markup_drive_neither_clusters_nor_na
     "text",
     [
         "Hello\nThanks!\nThe lamp that you sent me last week is broken.",
+        "Hello support team,\nThanks!\nMy card was stolen.\nPlease block it.",
+        "Booking problem with flight\nFrom: London\nDate: 3 May\nI was charged twice",
+        "Hi there team\n--\nMy card was stolen.",
         "Why does <div> not wrap when a < b && c > d?",
         "> only a quote\n> and nothing else",
         "See https://example.com",
@@ -233,11 +236,21 @@ def test_examples_and_descriptions_steer_while_other_clusters_are_found(sample, 
     assert "password" in " ".join(names)
 
 
+def test_a_guided_cluster_takes_only_its_own_subject(sample, messages):
+    labels = np.array([row["label"] for row in sample])
+    model = TextClusterer().fit(messages, descriptions={"Refunds": "I want my money back"})
+    taken = labels[model.assign(messages)["cluster_name"] == "Refunds"]
+    assert (taken == "refund_status").mean() > 0.6
+    with pytest.raises(CoveyError, match="No text is like 'quantum chromodynamics'"):
+        TextClusterer().fit(messages, descriptions={"Physics": "quantum chromodynamics"})
+
+
 @pytest.mark.parametrize(
     ("settings", "examples", "message"),
     [
         ({"n_clusters": 1}, ["a", "b", None], "names 2 clusters"),
         ({}, [None] * 3, "nothing to steer by"),
+        ({"n_clusters": 3}, ["a", "a", "b"], "too few texts"),
         ({}, ["a"], "each of 3 texts"),
         ({"method": "tfidf"}, ["a", None, None], "Only diffusion"),
     ],

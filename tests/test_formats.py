@@ -66,6 +66,10 @@ FORMS = {
     "semicolons.csv": delimited(delimiter=";"),
     "bom.csv": delimited(encoding="utf-8-sig"),
     "windows.csv": delimited(encoding="cp1252"),
+    "spaced.csv": "\n".join(
+        ["id, message, team", *(f'{n}, "{t}", {c}' for n, t, c in ROWS)]
+    ).encode(),
+    "nul.csv": delimited([HEADER, *ROWS[:-1], ["9", TEXTS[-1], "a\0b"]]),
     "mac.csv": delimited(lineterminator="\r"),
     "sep.csv": b"sep=|\n" + delimited(delimiter="|"),
     "excel.txt": delimited(encoding="utf-16", delimiter="\t"),
@@ -201,6 +205,7 @@ def test_any_cells_survive_each_format(tmp_path_factory, rows, suffix):
         ["02.03.2026", "2026/03/14"],
         ["2 March 2026", "Sat, 14 Mar 2026 10:30:00 +0100"],
         ["20260302", "Mar 14, 2026"],
+        ["03/02/2026 10:00 PM EST", "03/14/2026 9:00 AM PST"],
         [46083, 1773480600],
         [datetime.date(2026, 3, 2), pd.Timestamp("2026-03-14")],
     ],

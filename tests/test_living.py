@@ -86,6 +86,13 @@ def test_a_batch_counts_once_but_a_repeated_text_counts_again(model):
     assert model.partial_fit(batch[:1]).clusters_["size"].sum() == once["size"].sum() + 1
 
 
+def test_a_refit_that_holds_a_batch_does_not_count_it_again(model):
+    refit = TextClusterer(encoder=hashing_encoder).fit(
+        TEXTS + BANKING, inherit=model.partial_fit(BANKING)
+    )
+    assert refit.partial_fit(BANKING).clusters_["size"].sum() == 210
+
+
 def test_an_update_reports_growing_and_fading_clusters(model):
     batch = planted(["space"], 60, seed=4)[0] + planted(["cooking"], 25, seed=4)[0]
     changes = model.partial_fit(batch).changes_

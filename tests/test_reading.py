@@ -76,6 +76,44 @@ def test_a_single_column_keeps_its_unquoted_separators(tmp_path, texts):
     )
 
 
+SAYINGS = [
+    "my card was stolen today at noon",
+    "the parcel never came to my door",
+    "it broke in two",
+]
+
+
+@pytest.mark.parametrize(
+    ("top", "row", "header"),
+    [
+        ("Customer feedback\n", "Hello, {text}", ["Customer feedback"]),
+        ("Q1,Your open comment\n", "{n},{text}", ["Q1", "Your open comment"]),
+        ("Customer comment,2024\n", "{text},{n}", ["Customer comment", "2024"]),
+        (",,text,\n", "x{n}y,a{n}b,{text},z{n}z", ["", "", "text", ""]),
+        ("Exported by,the desk,\n\nid,text,status\n", "{n},{text},open", ["id", "text", "status"]),
+        ("Exported by,the desk\nid,text,status\n", "{n},{text},open", ["id", "text", "status"]),
+        ("", "{text},x{n}y", ["column_1", "column_2"]),
+    ],
+)
+def test_the_header_is_found_and_no_row_is_lost(tmp_path, top, row, header):
+    rows = "\n".join(row.format(n=n, text=text) for n, text in enumerate(SAYINGS))
+    table = read(tmp_path, "a.csv", top + rows)
+    assert (table.header, len(table.rows)) == (header, 3)
+
+
+def test_stray_quotes_in_a_file_that_quotes_nothing_stay_in_their_rows(tmp_path):
+    texts = ['"where is it', "fine", 'the 24" screen', '"Express" delivery']
+    content = "id\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts))
+    assert read(tmp_path, "a.tsv", content).column(1) == texts
+
+
+def test_json_columns_are_aligned_by_key_and_a_lone_record_is_one_row(tmp_path):
+    columns = '{"text": {"0": "a", "1": "b"}, "label": {"1": "y", "0": "x"}}'
+    assert read(tmp_path, "a.json", columns).rows == [["a", "x"], ["b", "y"]]
+    lone = json.dumps({"text": SAYINGS[0], "tags": ["a", "b"]})
+    assert read(tmp_path, "a.json", lone).column(0) == SAYINGS[:1]
+
+
 def test_json_values_stay_as_typed(tmp_path):
     table = read(tmp_path, "a.jsonl", '{"a": 1.50, "b": null}\n{"c": [1, "é"], "a": true}')
     assert table == Table(["a", "b", "c"], [["1.50", "", ""], ["true", "", '[1, "é"]']])
@@ -94,11 +132,13 @@ def test_json_values_stay_as_typed(tmp_path):
         ("a.csv", bytes(range(256)) * 4, "not text"),
         ("a.xlsx", "not a workbook", "damaged"),
         ("a.parquet", "PAR1 cut short", "not a whole Parquet file"),
-        ("a.json", '{"a": [{"b": 1}], "c": [{"d": 2}]}', "several lists of records: a, c"),
+        ("a.json", '{"a": [{"b": 1}], "c": [{"d": 2}]}', "several lists: a, c"),
+        ("a.csv", 'id,text\n1,"a, b"\n2,"open\n3,a 24" screen\n', "row 3 closes in the middle"),
+        ("a.json", '{"texts": ["a", "b"], "meta": [{"by": "c"}]}', "several lists"),
         ("a.json", "[1, 2]", "not a list of objects"),
         ("a.pdf", "%PDF", "Name the folder"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_bad_file_gets_a_message_that_names_the_cause(tmp_path, name, content, message):
     with pytest.raises(CoveyError, match=message):
@@ -134,6 +174,8 @@ def test_a_formula_is_written_as_text(cell):
     assert as_text(cell) == f"'{cell}"
 
 
-@pytest.mark.parametrize("cell", ["-12.50", "+44 20 7946 0958", "-1e-5", "a=b", "007", "-", ""])
+@pytest.mark.parametrize(
+    "cell", ["-12.50", "+44 20 7946 0958", "+1 555 0100 x12", "-1e-5", "a=b", "007", "-", ""]
+)
 def test_numbers_and_plain_text_are_written_as_typed(cell):
     assert as_text(cell) == cell

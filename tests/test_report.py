@@ -15,6 +15,7 @@ from tests.support import hashing_encoder, planted, write_rows
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--"
 PRIVATE = ["jo.o'neil+x@example.org", "+44 20 7946 0958", "(555) 010-0199", "4111 1111 1111 1111"]
+ENCODED = ["jo%40example.org", "jo&#64;example.org", "4111&nbsp;1111&nbsp;1111", "090ー1234ー5678"]
 TEXTS, LABELS = planted()
 
 
@@ -130,7 +131,7 @@ def test_addresses_and_numbers_are_in_neither_the_page_nor_the_names(report):
     assert "[e-mail]" in report.read_text()
 
 
-@given(st.text(st.sampled_from("ab ,\n"), max_size=5), st.sampled_from(PRIVATE))
+@given(st.text(st.sampled_from("ab ,\n"), max_size=5), st.sampled_from(PRIVATE + ENCODED))
 def test_masking_hides_the_whole_value(before, value):
     assert masked(f"{before} {value}, b") in (f"{before} [e-mail], b", f"{before} [number], b")
 

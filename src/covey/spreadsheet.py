@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
-_NUMBER = re.compile(r"\s*[+\-][\d\s().,/\-]*(?:[eE][+\-]?\d+)?%?\s*")  # or a phone number
+_NUMBER = re.compile(
+    r"\s*[+\-][\d\s().,/\-]*+(?:(?:x|ext\.?) ?\d+)?(?:[eE][+\-]?\d+)?%?\s*"
+)  # or a phone number
 
 
 def as_text(cell: str) -> str:

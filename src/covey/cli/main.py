@@ -1,6 +1,7 @@
 """Run a command, and turn refusals into exit status 2."""
 
 import gc
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -37,6 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def run() -> None:
     """The program's entry point."""
     gc.set_threshold(200_000)  # a run makes millions of small objects and few cycles
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal can show every name
     status = main()
     gc.freeze()  # spares the sweep over them at exit
     sys.exit(status)

@@ -2,40 +2,48 @@
 
 import numpy as np
 
-from covey.arrays import Array, group_means, unit_rows
+from covey.arrays import Array, group_means, membership, unit_rows
 from covey.grouping.merge_tree import Tree
 
-_FAMILIAR = 0.8  # of the likeness that texts beside the examples have to their class
+_NEARLY = 0.85  # of a text's cosine to its own cluster's centre
+_MIN_REST = 0.4
 
 
 def steered(tree: Tree, count: int, fixed: bool, components: Array, guide: Array) -> Array:
     """Return groups that start with the guide's classes, followed by those that Covey found.
 
-    A cluster of the cut at `count` stays if it has no example and is unlike every class. All other
-    texts join their nearest class. With a `fixed` count, the cut is made finer until enough stay.
+    A class takes the texts that are nearly as close to it as to their cluster in the cut at
+    `count`, or as its examples are. What is left of a cluster stays a group if it is a good part
+    of it or, with a `fixed` count, among those least like any class. Other texts join the nearest.
     """
     examples, classes = np.flatnonzero(guide >= 0), guide.max() + 1
     points = unit_rows(unit_rows(components) + tree.points)  # each text, and its neighbourhood
-    cosines = points @ unit_rows(group_means(points[examples], guide[examples], classes)).T
-    labels, likeness = cosines.argmax(axis=1), cosines.max(axis=1)
-    labels[examples] = guide[examples]
-    wanted = count - classes
-    for finer in range(count, len(tree.sizes) + 1):
-        groups = tree.labels(finer)
-        free = np.setdiff1d(groups, groups[examples])
-        if not fixed or len(free) >= wanted:
-            break
-    sizes = np.bincount(groups)
-    alike = np.bincount(groups, likeness) / sizes
+    centres = unit_rows(group_means(points[examples], guide[examples], classes))
+    cosines = points @ centres.T
+    likeness, reach = cosines.max(axis=1), _reach(points[examples], guide[examples])
+    groups = tree.labels(count)
+    own = np.einsum("ij,ij->i", points, unit_rows(group_means(points, groups, count))[groups])
+    rest = (likeness < _NEARLY * np.minimum(own, reach[cosines.argmax(axis=1)])) & (guide < 0)
     if fixed:
-        free = free[np.argsort(-((1 - alike) * np.sqrt(sizes))[free], kind="stable")[:wanted]]
+        need = np.bincount(groups, rest * (own - likeness), count)
+        free = np.argsort(-need, kind="stable")[: min(count - classes, (need > 0).sum())]
     else:
-        beside = np.isin(groups, groups[examples]) & (guide < 0)
-        free = free[alike[free] < _FAMILIAR * (likeness[beside].mean() if beside.any() else 1)]
+        left = np.bincount(groups, rest, count)
+        free = np.flatnonzero((left >= _MIN_REST * np.bincount(groups)) & (left > 1))
+    found = unit_rows(group_means(points[rest], groups[rest], count))[free]
+    labels = (points @ np.vstack([centres, found]).T).argmax(axis=1)
     for number, group in enumerate(free, start=classes):
-        labels[groups == group] = number
-    if fixed:  # examples in nearly every leaf: the texts least like any class start the rest
-        loose = np.flatnonzero((guide < 0) & (labels < classes))
-        missing = np.arange(classes + len(free), count)
-        labels[loose[np.argsort(likeness[loose])[: len(missing)]]] = missing[: len(loose)]
+        labels[rest & (groups == group)] = number
+    labels[examples] = guide[examples]
+    for missing in range(classes + len(free), count * fixed):  # the classes took nearly everything
+        loose = np.flatnonzero((guide < 0) & (np.bincount(labels)[labels] > 1))
+        loose = loose if len(loose) else np.flatnonzero(np.bincount(labels)[labels] > 1)
+        labels[loose[likeness[loose].argmin()]] = missing
     return labels
+
+
+def _reach(points: Array, classes: Array) -> Array:
+    """Return each class's mean cosine between an example and the others' centre. 1 if alone."""
+    sizes = np.bincount(classes)
+    others = unit_rows((membership(classes, len(sizes)) @ points)[classes] - points)
+    return np.where(sizes > 1, np.bincount(classes, (points * others).sum(axis=1)) / sizes, 1)

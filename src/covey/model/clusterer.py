@@ -157,13 +157,18 @@ class TextClusterer(
         previous = None if inherit is None else inherit._fitted()
         fitted = fit(steps, found, state, language, runner)
         changes = pd.DataFrame(columns=updating.CHANGES)
+        batches = [updating.batch_identity(found, source)]
         if previous:
             fitted, changes = lineage.inherit(fitted, previous, previous.answer(found, given))
-        batches = [updating.batch_identity(found, source)]
+            if (fitted.members.find(previous.members.digests) >= 0).all():
+                batches += previous.batches  # it holds them too, and must not count them again
         return self._become(replace(guide.named(fitted, names), batches=batches), found, changes)
 
     def recut(self, X: Any, n_clusters: int | None) -> "TextClusterer":
-        """Return a new model of the texts with another k, without encoding seen texts again."""
+        """Return a new model of the texts with another k, without encoding seen texts again.
+
+        Its clusters are new ones: ids, edits and guidance do not carry over.
+        """
         encoders = [step.encoder for step in self._fitted().steps if isinstance(step, Encode)]
         texts = X if hasattr(X, "__len__") else list(X)
         other = copy.copy(self).set_params(n_clusters=n_clusters, language=self.language_)
@@ -304,7 +309,7 @@ class TextClusterer(
 
     @property
     def hierarchy_(self) -> pd.DataFrame:
-        return self._fitted().hierarchy
+        return self._fitted().named_hierarchy
 
     @property
     def k_scores_(self) -> pd.DataFrame:

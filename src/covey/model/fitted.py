@@ -8,7 +8,7 @@ import pandas as pd
 
 from covey import progress
 from covey.arrays import Array, Sparse
-from covey.description.hierarchy import group_clusters
+from covey.description.hierarchy import group_clusters, with_group_names
 from covey.description.table import describe
 from covey.grouping.merge_tree import K_SCORES
 from covey.model.familiarity import Neighbourhood
@@ -65,6 +65,10 @@ class Fitted:
     @cached_property
     def names(self) -> dict[int, str]:
         return dict(zip(self.clusters["cluster"].tolist(), self.clusters["name"], strict=True))
+
+    @property
+    def named_hierarchy(self) -> pd.DataFrame:
+        return with_group_names(self.hierarchy, self.clusters)
 
     @property
     def k_scores(self) -> pd.DataFrame:
@@ -129,9 +133,7 @@ def fit(steps: list[Step], found: Distinct, state: State, language: str, runner:
     clusters = describe(
         found.texts, state.texts, found.counts, members.clusters, members.meaning, language
     )
-    clusters["parent"], hierarchy = group_clusters(
-        members.clusters, members.vectors, list(clusters["name"])
-    )
+    clusters["parent"], hierarchy = group_clusters(members.clusters, members.vectors)
     threshold = Neighbourhood(members).threshold()
     return Fitted(
         steps,

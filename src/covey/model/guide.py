@@ -36,6 +36,11 @@ def guided(
         )
     if len(names) > (state.n_clusters or len(found.texts)):
         raise CoveyError(f"The guidance names {len(names)} clusters. Ask for at least that many.")
+    unlabelled = len(found.texts) - len(of_text)
+    if (state.n_clusters or 0) > len(names) + unlabelled:
+        raise CoveyError(
+            f"The labels leave too few texts for {state.n_clusters} clusters. Ask for fewer."
+        )
     classes = {key: number for number, key in enumerate(names)}
     guide = np.full(len(found.texts), -1)
     guide[list(of_text)] = [classes[label.casefold()] for label in of_text.values()]

@@ -15,6 +15,7 @@ from covey.errors import CoveyError
 from covey.files import MANIFEST, hash_of_file, lock_on, read_json, sync, write_json
 
 MODEL = "model"
+_MODEL_INDEX = f"{MODEL}/model.json"
 _DRAFT = ".covey-draft"
 _READY = ".covey-ready"
 
@@ -50,6 +51,12 @@ def check_folder(folder: Path, names: Collection[str], source: Path | None = Non
         from covey.model.storage import check_destination
 
         check_destination(folder / MODEL)
+        index = folder / _MODEL_INDEX
+        if index.exists() and hash_of_file(index) != _manifest(folder).get(_MODEL_INDEX):
+            raise CoveyError(
+                f"The model in {folder / MODEL} was edited, or saved by something else. Choose "
+                "another --out, with --inherit to keep its names, or delete it."
+            )
 
 
 @contextmanager
@@ -66,7 +73,13 @@ def new_results(folder: Path) -> Iterator[Path]:
             files = [draft / name for name in names if name != MODEL]
             for file in files:
                 sync(file)
-            write_json(draft / MANIFEST, {file.name: hash_of_file(file) for file in files})
+            hashes = {file.name: hash_of_file(file) for file in files}
+            model = (
+                hash_of_file(draft / _MODEL_INDEX)
+                if MODEL in names
+                else _manifest(folder).get(_MODEL_INDEX, "")
+            )
+            write_json(draft / MANIFEST, hashes | {_MODEL_INDEX: model})
             draft.rename(folder / _READY)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
@@ -84,19 +97,23 @@ def _install(folder: Path) -> None:
         for name in _own_files(folder):
             if name not in new or (ready / name).exists():
                 (folder / name).unlink()
-        if (ready / MODEL / "model.json").exists():
-            move_bundle(ready / MODEL / "model.json", folder / MODEL / "model.json")
+        if (ready / _MODEL_INDEX).exists():
+            move_bundle(ready / _MODEL_INDEX, folder / _MODEL_INDEX)
         for path in sorted(ready.iterdir(), key=lambda path: path.name == MANIFEST):
             if path.is_file():
                 path.replace(folder / path.name)
     shutil.rmtree(ready, ignore_errors=True)
 
 
+def _manifest(folder: Path) -> dict[str, str]:
+    try:
+        return dict(read_json(folder / MANIFEST))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
 def _own_files(folder: Path) -> list[str]:
     """Return the files in `folder` that are still as Covey wrote them."""
-    try:
-        written = dict(read_json(folder / MANIFEST))
-    except (OSError, ValueError, TypeError):
-        return []
-    listed = [path for path in folder.iterdir() if path.name in written and path.is_file()]
+    written = _manifest(folder)
+    listed = [path for path in folder.glob("*") if path.name in written and path.is_file()]
     return [path.name for path in listed if hash_of_file(path) == written[path.name]]

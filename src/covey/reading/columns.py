@@ -9,7 +9,7 @@ from covey.reading.table import Table, place_name, unique_titles
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]|(?:^|(?<=\s))\W{0,3}[^\W\d_]{2}")
 _SAMPLE = 2000
 _DATE = re.compile(
-    r"\d\d?([./-])\d\d?\1\d\d|\d{4}[./-]\d\d?[./-]\d|.{0,16}\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
+    r"(?:\d\d?([/-])\d\d?\1\d\d|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d(?!\.))|\d{4}[./-]\d\d?[./-]\d|.{0,16}\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
     r"[a-z]*\W.{0,7}\d\d[\d\s:.+apmutcgz-]*$",
     re.IGNORECASE,
 )

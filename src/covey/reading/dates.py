@@ -16,6 +16,8 @@ _COUNTS = [(2e4, 8e4, "D", "1899-12-30"), (3e8, 5e9, "s", "unix"), (3e11, 5e12, 
 def parse_dates(values: Sequence[Any], order: str | None = None) -> pd.Series:
     """Return times in UTC, with NaT for a cell that holds none. `order` is "dmy" or "mdy"."""
     cells = pd.Series(list(values), dtype=object).fillna("").astype(str).str.strip()
+    # A zone's abbreviation can mean several offsets, so its time is taken as written.
+    cells = cells.str.replace(r"(?<=[\dM]) [A-Z]{1,3}T$", "", regex=True)
     numbers = pd.to_numeric(cells, errors="coerce")
     # Year-first dates come first: a day-first reading would swap their month and day too.
     spelt = cells.where(numbers.isna() | numbers.between(19000101, 21001231), "")

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 from itertools import chain, islice
+from typing import Any
 
 import chardet
 import clevercsv
@@ -52,13 +53,14 @@ def parse_text(data: bytes, separators: str = "\t") -> Table:
         sample = stream.read(_SAMPLE_CHARACTERS)
         rows = [row for row in csv.reader(io.StringIO(sample, ""), delimiter=separator) if row]
         widths = [len(row) for row in rows if any(row[1:])]
+        first = next((row for row in rows if any(row[1:])), [])
         stream.seek(0)
         # In prose a comma has a space after it, and a tab has nothing before it.
         if (
             len(widths) >= 0.75 * len(rows) > 0
             and widths.count(max(set(widths), key=widths.count)) >= 0.9 * len(widths) - 1
             and any(row[0] for row in rows)
-            and not any(cell[:1] == " " for cell in next(row for row in rows if any(row[1:])))
+            and (_spaced(first) or not any(cell[:1] == " " for cell in first))
         ):
             return _parse(stream, separator)
     lines = [[line.rstrip("\r\n")] for line in islice(stream, limits.MAX_ROWS + 1)]
@@ -75,8 +77,19 @@ def parse_unnamed(data: bytes) -> Table:
     return table
 
 
+def _spaced(titles: list[str]) -> bool:
+    """Say whether a row is a header typed with a space after each separator."""
+    return (
+        len(titles) > 1
+        and all(t[:1] == " " for t in titles[1:])
+        and max(map(count_words, titles)) < 3
+    )
+
+
 def _separator(stream: io.TextIOWrapper, choices: list[str]) -> str | None:
-    sample = list(islice(io.StringIO(stream.read(_SAMPLE_CHARACTERS), None), SAMPLE_ROWS))
+    sample = list(
+        islice(io.StringIO(stream.read(_SAMPLE_CHARACTERS).replace("\0", ""), None), SAMPLE_ROWS)
+    )
     stream.seek(0)
     if sample and (stated := _stated_separator(sample[0])):
         return stated
@@ -89,19 +102,31 @@ def _stated_separator(line: str) -> str | None:
     return line[4] if len(line) == 5 and line.lower().startswith("sep=") else None
 
 
-def _parse(stream: Iterator[str], separator: str) -> Table:
+def _parse(stream: io.TextIOWrapper, separator: str) -> Table:
     csv.field_size_limit(limits.MAX_CELL_CHARACTERS)
-    first = next(stream, "")
-    # A quote that never closes swallows the rows after it, and with them this last line.
-    end = "\0end"
-    lines = chain(["\n" if _stated_separator(first) else first], stream, [end])
+    rows: list[list[str]] = []
     try:
-        *rows, last = islice(csv.reader(lines, delimiter=separator), limits.MAX_ROWS + SAMPLE_ROWS)
-    except csv.Error:  # the only fault that a lenient reader finds
-        limits.check_cell(limits.MAX_CELL_CHARACTERS + 1)
-    if last != [end]:
-        limits.check_shape(len(rows))
-        raise CoveyError(
-            f'a quote in row {len(rows) + 1} never closes. Close it, or double it ("").'
-        )
+        rows += _rows(stream, separator, strict=True)
+    except csv.Error as error:
+        if "field limit" in str(error):
+            limits.check_cell(limits.MAX_CELL_CHARACTERS + 1)
+        # Some programs never quote a cell, so that a text may start with a quote of its own.
+        number, unclosed = len(rows) + 1, "end of data" in str(error)
+        rows = list(_rows(stream, separator, quoting=csv.QUOTE_NONE))
+        widths = [len(row) for row in rows if row]
+        if (unclosed and separator != "\t") or (widths[0] > 1 and len(set(widths)) > 1):
+            fault = "never closes" if unclosed else "closes in the middle of a cell"
+            raise CoveyError(
+                f'a quote in row {number} {fault}. Mend it, or double it ("").'
+            ) from None
+    limits.check_shape(len(rows) - SAMPLE_ROWS + 1)
     return table_of(rows, separator)
+
+
+def _rows(stream: io.TextIOWrapper, separator: str, **options: Any) -> Iterator[list[str]]:
+    stream.seek(0)
+    first = next(stream, "")
+    spaced = _spaced(first.split(separator))
+    lines = chain(["\n" if _stated_separator(first) else first], stream)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, **options)
+    return islice(reader, limits.MAX_ROWS + SAMPLE_ROWS)

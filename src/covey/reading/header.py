@@ -12,11 +12,14 @@ from covey.reading.table import Table, place_name
 SAMPLE_ROWS = 200
 _FIGURE = re.compile(r"[\W_]*(?:[A-Z]{1,5}-?)?\d[\d\W_TZ]*")  # a number, a date or an id
 _SENTENCE_WORDS = 4
+_ASKS = re.compile(
+    r"[?:]|^(?:please|tell|describe|any|what|why|how)\b|\byour?\b|^(?:\S+ ){0,4}\w+$", re.I
+)
 
 
 def table_of(rows: list[list[str]], separator: str | None = None) -> Table:
     """Return the table below any titles. A `separator` says that the rows were split from text."""
-    start = _first_full_row(rows, separator)
+    start = _header_row(rows, separator)
     notes = [f"Rows above the header, skipped: {start}."] if start else []
     first, body = rows[start], rows[start + 1 :]
     while body and not body[-1]:
@@ -43,24 +46,26 @@ def table_of(rows: list[list[str]], separator: str | None = None) -> Table:
     return Table(first, body, notes)
 
 
-def _first_full_row(rows: list[list[str]], separator: str | None) -> int:
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows[:SAMPLE_ROWS]]
+def _header_row(rows: list[list[str]], separator: str | None) -> int:
+    """Return the header or, if there is none, the first full row."""
+    sample = rows[:SAMPLE_ROWS]
+    filled = [sum(bool(cell.strip()) for cell in row) for row in sample]
     used = [index for index, count in enumerate(filled) if count]
     if not used:
         raise CoveyError("it has no header and no text. Give a file with at least one text.")
     usual = Counter(filled[index] for index in used).most_common(1)[0][0]
-    first = rows[used[0]]
-    if separator and len(first) == 1 and first[0].strip().isidentifier() and usual > 1:
-        widths = {len(rows[index]) for index in used[1:]}
-        if len(widths) > 1 or any(cell.startswith(" ") for cell in rows[used[1]][1:]):
+    first, split = rows[used[0]], [row for row in sample if any(row[1:])]
+    if separator and len(first) == 1 and split:
+        spaced = sum(any(cell[:1] == " " for cell in row[1:]) for row in split)
+        ragged = first[0].isidentifier() and len({len(rows[index]) for index in used[1:]}) > 1
+        if ragged or 2 * spaced > len(split):
             return used[0]  # one column of unquoted sentences with commas in them
-    # A header names every column that is usually filled, but for a blank or two. A title is alone.
-    least = max(min(usual, 2), usual - max(1, usual // 4))
-    return next(
-        index
-        for index in used
-        if filled[index] >= least or (usual == 2 == len(rows[index]) and not rows[index][0].strip())
-    )
+    full = next(index for index in used if filled[index] >= usual)
+    if full == used[0] or not _is_data(rows[full], sample[full + 1 :]):
+        return full
+    # The first full row is data, so the header is a row above it with a blank title or two.
+    above = [index for index in used if index < full and len(rows[index]) > 1]
+    return next((i for i in above if not _is_data(rows[i], sample[i + 1 :])), full)
 
 
 def _is_data(first: list[str], body: list[list[str]]) -> bool:
@@ -72,13 +77,18 @@ def _is_data(first: list[str], body: list[list[str]]) -> bool:
             continue
         words, usual = count_words(cell), statistics.median(map(count_words, below))
         if all(map(_FIGURE.fullmatch, below)):
-            if not _FIGURE.fullmatch(cell):
+            kin = (
+                o
+                for o in below
+                if o[0].isalpha() == cell[0].isalpha() and abs(len(o) - len(cell)) < 3
+            )
+            if not (_FIGURE.fullmatch(cell) and any(kin)):
                 return False
             alike = True
         elif usual >= _SENTENCE_WORDS and words <= 1:
             return False
         else:
-            # A survey's header is a sentence as well, so one counts only where it stands alone.
-            repeated = below.count(cell) > 1 and first not in body
-            alike |= repeated or (len(first) == 1 and words >= _SENTENCE_WORDS)
+            # A survey's header is a sentence as well, but one that asks for something.
+            sentence = words >= _SENTENCE_WORDS and (len(first) == 1 or not _ASKS.search(cell))
+            alike |= sentence or (below.count(cell) > 1 and first not in body)
     return alike

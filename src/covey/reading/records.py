@@ -8,6 +8,7 @@ from typing import Any
 
 from covey.errors import CoveyError
 from covey.reading import limits
+from covey.reading.columns import count_words
 from covey.reading.delimited import decoded, lines_of
 from covey.reading.table import Table
 
@@ -48,18 +49,24 @@ def parse_json(data: bytes) -> Table:
 
 
 def _records_in(content: dict[str, Any]) -> list[Any]:
+    values = list(content.values())
+    if values and all(isinstance(value, dict) for value in values):  # columns, as pandas saves them
+        keys = dict.fromkeys(key for column in values for key in column)
+        limits.check_shape(len(keys), len(keys) * len(values))
+        if len(keys) < len(values):  # or records, by their ids
+            return values
+        return [{name: column.get(key) for name, column in content.items()} for key in keys]
     lists = {name: value for name, value in content.items() if isinstance(value, list) and value}
-    tables = [name for name, value in lists.items() if isinstance(value[0], dict)]
-    if len(tables) > 1:
-        raise CoveyError(f"it holds several lists of records: {', '.join(tables)}. Keep one.")
-    if tables or len(lists) == 1:
-        return lists[(tables or list(lists))[0]]
-    columns = [
-        list(value.values()) if isinstance(value, dict) else value for value in content.values()
-    ]
-    if all(isinstance(own, list) and len(own) == len(columns[0]) for own in columns):
-        return [dict(zip(content, row, strict=True)) for row in zip(*columns, strict=True)]
-    return [content]
+    plain = not any(isinstance(value[0], dict) for value in lists.values())
+    if plain and any(isinstance(value, str) and count_words(value) > 3 for value in values):
+        return [content]
+    if plain and len(set(map(len, lists.values()))) == 1:
+        return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    if len(lists) > 1:
+        raise CoveyError(
+            f"it holds several lists: {', '.join(lists)}. Keep the one with the texts."
+        )
+    return next(iter(lists.values()), [content])
 
 
 def parse_parquet(data: bytes) -> Table:

@@ -73,9 +73,7 @@ def content_of(answers: Answers, context: Context) -> dict[str, Any]:
         "clusters": _clusters(
             answers, places, centres, _separation(graph, places[rows], count), show
         ),
-        "groups": fitted.hierarchy.assign(name=fitted.hierarchy["name"].map(show)).to_dict(
-            "records"
-        ),
+        "groups": fitted.named_hierarchy.map(show).to_dict("records"),
         "kScores": fitted.k_scores.round(3).to_dict("list"),
         "map": {
             "xy": (points[: len(shown)] * 9999).round().astype(int).ravel().tolist(),

@@ -66,7 +66,7 @@ class Encode(EncoderStep):
         described = self.unit(self.run(list(state.descriptions.values())))
         mean = state.embeddings.mean(axis=0)
         cosines = unit_rows(described - mean) @ unit_rows(state.embeddings - mean).T
-        return replace(state, guide=with_nearest(state.guide, list(state.descriptions), cosines))
+        return replace(state, guide=with_nearest(state.guide, state.descriptions, cosines))
 
     def transform(self, state: State) -> State:
         if state.embeddings.size:

@@ -13,7 +13,8 @@ _ATTRIBUTION = re.compile(
     re.MULTILINE,
 )
 _HISTORY = re.compile(
-    r"^[ \t]*(?:-{2,40} ?Original Message ?-{2,40}|From: .{1,200}\n(?:Sent|Date): "
+    r"^[ \t]*(?:-{2,40} ?Original Message ?-{2,40}"
+    r"|From: .{1,200}\n(?:Sent|Date): .{1,99}\n(?:To|Subject): "
     r"|On .{5,200}\bwrote:[ \t]*\n(?!\s{0,9}>))",
     re.MULTILINE | re.IGNORECASE,
 )
@@ -26,6 +27,7 @@ _SIGN_OFF = re.compile(
 _SIGNATURE_CHARACTERS = 600
 _WORDS = re.compile(r"[\u3040-\u9fff]|[^\W\d_]{2,}")
 _ENOUGH_WORDS = 3
+_MESSAGE_WORDS = 12
 
 
 def has_words(text: str, count: int = _ENOUGH_WORDS) -> bool:
@@ -64,11 +66,18 @@ def own_words(text: str) -> str:
         text = keep(_QUOTED_LINE.sub("", _ATTRIBUTION.sub(r"\g<quotes>", text)))
         signature = _SIGN_OFF.search(text, max(0, len(text) - _SIGNATURE_CHARACTERS))
         # "Thanks!" can also open a message, and is then followed by its sentences.
-        if signature and not _has_sentence(text[signature.end() :], signature[0]):
+        if signature and _ends_the_message(signature):
             text = keep(text[: signature.start()])
     return text
 
 
-def _has_sentence(rest: str, sign_off: str) -> bool:
-    first_line = rest.strip().partition("\n")[0]
-    return "--" not in sign_off and has_words(first_line, 6)
+def _ends_the_message(sign_off: re.Match[str]) -> bool:
+    before, lines = (
+        sign_off.string[: sign_off.start()],
+        sign_off.string[sign_off.end() :].strip().split("\n"),
+    )
+    if has_words(before, _MESSAGE_WORDS):
+        return "--" in sign_off[0] or not has_words(lines[0], 6)
+    return not any(
+        has_words(line, 6) or (has_words(line) and line.rstrip()[-1] in ".?!") for line in lines
+    )

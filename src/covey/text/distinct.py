@@ -12,6 +12,9 @@ from scipy import sparse
 from covey.arrays import Array
 from covey.errors import CoveyError
 
+#: What word processors put in place of the marks that were typed.
+_PLAIN = str.maketrans("\u00a0\u202f\u2018\u2019\u201c\u201d", "  ''\"\"")
+
 
 @dataclass(frozen=True)
 class Distinct:
@@ -76,4 +79,4 @@ def _clean(item: Any) -> str:
     if text.isascii():
         return text
     # Half an emoji, which JSON can hold, is not valid UTF-8.
-    return unicodedata.normalize("NFC", text.encode(errors="replace").decode())
+    return unicodedata.normalize("NFC", text.encode(errors="replace").decode()).translate(_PLAIN)

@@ -2,8 +2,11 @@
 
 import re
 
-_ADDRESS = re.compile(r"[\w.%+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}")
-_DIGITS = re.compile(r"[+(]{0,2}\d(?:[\s().\-/\u2010-\u2015]{0,3}\d){6,40}")
+_ADDRESS = re.compile(
+    r"[\w.%+'-]{1,64}(?:[@＠]|%40|&#0*64;|&#x40;|&commat;)[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}"
+)
+_GAP = r"[\s().\-/_\u00ad\u00b7\u200b\u2010-\u2015\u2212\u30fc\uff08\uff09\uff0d]|&nbsp;|&#160;"
+_DIGITS = re.compile(rf"[+(]{{0,2}}\d(?:(?:{_GAP}){{0,3}}\d){{6,40}}")
 _DATE_OR_AMOUNT = re.compile(
     r"(?:(?:19|20)\d\d([-./])[01]?\d\1[0-3]?\d|[0-3]?\d([-./])[0-3]?\d\2(?:19|20)\d\d)(?: \d\d?)?"
     r"|(?:19|20)\d\d ?[-/\u2013] ?(?:19|20)\d\d|\d{1,7}\.\d\d"
@@ -11,8 +14,8 @@ _DATE_OR_AMOUNT = re.compile(
 
 
 def masked(text: str) -> str:
-    """Replace addresses, and any run of seven or more digits that is not a date or an amount."""
-    if "@" in text:
+    """Replace addresses, and any run of seven or more digits that is not a date or a price."""
+    if any(mark in text for mark in "@＠%&"):
         text = _ADDRESS.sub("[e-mail]", text)
     return _DIGITS.sub(
         lambda run: run[0] if _DATE_OR_AMOUNT.fullmatch(run[0]) else "[number]", text

@@ -115,4 +115,6 @@ class MultinomialMixture(Step):
             for start, end in zip(terms.indptr, terms.indptr[1:], strict=False)
         ]
         known = terms.getnnz(axis=1)[:, None] > 0
-        return replace(state, vectors=unit_rows(np.sqrt(softmax(scores, axis=1)) * known))
+        shares = softmax(scores, axis=1)
+        shares[shares < 1e-12] = 0  # their products are subnormal numbers, which are slow
+        return replace(state, vectors=unit_rows(np.sqrt(shares) * known))
