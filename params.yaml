@@ -70,8 +70,8 @@ experiments:
     datasets:
       tweet: {k: classes, seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}
       gnews_t: {k: classes}
-      gnews_s: {k: classes}
-      gnews_ts: {k: classes}
+      gnews_s: {k: classes, seeds: [0]}
+      gnews_ts: {k: classes, seeds: [0]}
     methods: *short-methods
 
   idrl-departures:

@@ -77,18 +77,25 @@ def name_of_class(corpus: Corpus, names: np.ndarray) -> dict[str, str]:
     return pd.Series(names).groupby(corpus.labels).agg(lambda own: own.mode()[0]).to_dict()
 
 
+@cache
+def peers_process(env: Path) -> subprocess.Popen:
+    command = [bertopic_python(env), HERE / "peers_run.py"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
 def peers_run(corpus: Corpus, seed: int, env: Path) -> dict:
     def work() -> dict:
         found = distinct_texts(corpus.texts)
         with tempfile.TemporaryDirectory() as folder:
-            given, answers = Path(folder, "in.npy"), Path(folder, "out.npz")
-            np.save(given, unit_rows(encode(DEFAULT_ENCODER, found.texts))[found.of_row])
-            write_json(given.with_suffix(".json"), corpus.texts)
-            options = str(corpus.cluster_count("classes")), str(seed)
-            subprocess.run(
-                [bertopic_python(env), HERE / "peers_run.py", given, answers, *options], check=True
+            np.save(
+                Path(folder, "in.npy"),
+                unit_rows(encode(DEFAULT_ENCODER, found.texts))[found.of_row],
             )
-            runs = dict(np.load(answers))
+            job = {"texts": corpus.texts, "k": corpus.cluster_count("classes"), "seed": seed}
+            write_json(Path(folder, "job.json"), job)
+            print(folder, file=peers_process(env).stdin, flush=True)
+            peers_process(env).stdout.readline()
+            runs = dict(np.load(Path(folder, "out.npz")))
         names = name_of_class(corpus, runs.pop("names")[runs["BERTopic"]])
         return {"scores": {peer: scored(corpus, own) for peer, own in runs.items()}, "names": names}
 
@@ -191,7 +198,7 @@ def guidance(arguments: argparse.Namespace) -> None:
 def effort(arguments: argparse.Namespace) -> None:
     rows = {}
     for name in arguments.corpora:
-        corpus = corpus_of(name, size := None if name in WHOLE_AT_HIGH_EFFORT else 1000)
+        corpus = corpus_of(name, size := None if name in WHOLE_AT_HIGH_EFFORT else 500)
         rows[name + f", {size or 0:,} texts" * bool(size)] = {
             level: np.mean([covey_run(corpus, seed, **parameters)["acc"] for seed in SEEDS])
             for level, parameters in (("normal", {}), ("high", {"effort": "high"}))

@@ -1,4 +1,8 @@
-"""The peers on given vectors. Runs in BERTopic's own environment: python THIS IN OUT K SEED."""
+"""The peers on given vectors, in BERTopic's own environment.
+
+Each line of input names a folder with a job in it. One process does them all, since UMAP takes most
+of a minute to compile.
+"""
 
 import json
 import sys
@@ -10,27 +14,30 @@ from evoc import EVoC
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
-vectors, k, seed = np.load(sys.argv[1]), int(sys.argv[3]), int(sys.argv[4])
-texts = json.loads(Path(sys.argv[1]).with_suffix(".json").read_bytes())
 
-
-def without_outliers(labels):
+def without_outliers(labels, vectors):
     """Move each outlier to its nearest centroid, which raises the peers' scores."""
     centres = normalize([vectors[labels == n].mean(axis=0) for n in range(labels.max() + 1)])
     return np.where(labels < 0, (vectors @ centres.T).argmax(axis=1), labels)
 
 
-topics = BERTopic()
-topics.umap_model.random_state = seed
-found, _ = topics.fit_transform(texts, vectors)
-np.savez(
-    sys.argv[2],
-    names=[", ".join(word for word, _ in topics.get_topic(n)[:4]) for n in range(max(found) + 1)],
-    **{
-        "UMAP + k-means": KMeans(k, n_init=5, random_state=seed).fit_predict(
-            topics.umap_model.embedding_
-        ),
-        "BERTopic": without_outliers(np.array(found)),
-        "EVoC": without_outliers(EVoC(random_state=seed).fit_predict(vectors)),
-    },
-)
+def run(vectors, texts, k, seed):
+    topics = BERTopic()
+    topics.umap_model.random_state = seed
+    found, _ = topics.fit_transform(texts, vectors)
+    reduced = topics.umap_model.embedding_
+    return {
+        "names": [
+            ", ".join(word for word, _ in topics.get_topic(n)[:4]) for n in range(max(found) + 1)
+        ],
+        "UMAP + k-means": KMeans(k, n_init=5, random_state=seed).fit_predict(reduced),
+        "BERTopic": without_outliers(np.array(found), vectors),
+        "EVoC": without_outliers(EVoC(random_state=seed).fit_predict(vectors), vectors),
+    }
+
+
+for line in sys.stdin:
+    folder = Path(line.strip())
+    job = json.loads((folder / "job.json").read_bytes())
+    np.savez(folder / "out.npz", **run(np.load(folder / "in.npy"), **job))
+    print("done", flush=True)

@@ -51,7 +51,9 @@ def measure(command: list[str | Path]) -> dict[str, float]:
     }
 
 
-def compare(name: str, method: str, python: Path, folder: Path) -> list[dict[str, object]]:
+def compare(
+    name: str, method: str, python: Path, folder: Path, warmed: set[str]
+) -> list[dict[str, object]]:
     """Time both programs on one corpus. Neither is told the number of clusters."""
     corpus = load_corpus(Dataset(name))
     source, answers = folder / "input.csv", folder / "assignments.csv"
@@ -62,7 +64,9 @@ def compare(name: str, method: str, python: Path, folder: Path) -> list[dict[str
     }
     rows = []
     for program, command in commands.items():
-        for texts in (corpus.texts[:: len(corpus.texts) // 200], corpus.texts):
+        warm_up = [] if program in warmed else [corpus.texts[:: len(corpus.texts) // 200]]
+        warmed.add(program)
+        for texts in (*warm_up, corpus.texts):
             answers.unlink(missing_ok=True)
             pd.DataFrame({"text": texts}).to_csv(source, index=False)
             costs = measure(command)
@@ -80,10 +84,11 @@ def main() -> None:
     parser.add_argument("--env", type=Path, default=HERE / ".venv", help="BERTopic's environment")
     arguments = parser.parse_args()
     python = bertopic_python(arguments.env)
+    warmed: set[str] = set()
     for case in arguments.cases:
         name, _, method = case.partition(":")
         with tempfile.TemporaryDirectory() as folder:
-            rows = compare(name, method or "diffusion", python, Path(folder))
+            rows = compare(name, method or "diffusion", python, Path(folder), warmed)
         print(pd.DataFrame(rows).round(3).to_string(index=False), flush=True)
 
 
