@@ -157,7 +157,7 @@ experiments:
     seeds: [0]
     datasets:
       reuters: {k: classes}
-      20ng-5000: {catalog: 20ng, rows: 5000, k: classes}
+      20ng-3000: {catalog: 20ng, rows: 3000, k: classes}
     methods:
       kcg: {}
       co-occurrence-edges: {method: kcg, edges: co-occurrence}

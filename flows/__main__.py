@@ -5,6 +5,7 @@ import os
 import sys
 from importlib import import_module
 
+from covey.cli.main import share_cores
 from covey.errors import CoveyError
 
 #: Name: the module that holds the function of that name, its arguments, and what it does.
@@ -30,6 +31,7 @@ def main() -> int:
     arguments = vars(parser.parse_args())
     name = arguments.pop("command")
     os.environ.setdefault("PREFECT_LOGGING_LEVEL", "WARNING")
+    share_cores()
     try:
         getattr(import_module(f"flows.{_COMMANDS[name][0]}"), name)(**arguments)
     except CoveyError as error:

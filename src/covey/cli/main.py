@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -35,8 +36,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
+def share_cores() -> None:
+    """Make idle OpenMP threads sleep. On a busy machine, their spinning stalls training."""
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
+
 def run() -> None:
     """The program's entry point."""
+    share_cores()
     gc.set_threshold(200_000)  # a run makes millions of small objects and few cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal can show every name
