@@ -77,8 +77,12 @@ def report() -> None:
 
 
 def _forget(trial: Trial) -> None:
-    """Make DVC run a failed trial again: drop its output and its entry in the run cache."""
+    """Make DVC run a failed trial again: drop its output, and both records of it."""
     from dvc.repo import Repo
+    from dvc.utils.serialize import modify_yaml
+
+    with modify_yaml("dvc.lock") as lock:
+        lock.get("stages", {}).pop(f"cluster@{trial.dataset}-{trial.name}", None)
 
     with Repo() as repo:
         entries = [path for path in Path(repo.stage_cache.cache_dir).rglob("*") if path.is_file()]

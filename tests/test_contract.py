@@ -21,7 +21,9 @@ pytestmark = pytest.mark.usefixtures("word_vectors")
 
 def build(method, k=3, seed=0):
     encoder = hashing_encoder if "encoder" in defaults_of(method) else None
-    return covey.TextClusterer(method, k, seed, encoder=encoder)
+    # GSDMM's topics can only die out. With none to spare, one seed in eight merges two subjects.
+    spare = {"rank": 8} if method == "gsdmm" else None
+    return covey.TextClusterer(method, k, seed, encoder=encoder, method_params=spare)
 
 
 @pytest.fixture(scope="module", params=METHODS)

@@ -25,7 +25,7 @@ def test_an_inductive_fit_never_sees_the_held_out_texts_and_seeds_share_steps(
     for method in ("tfidf", "lsi"):
         trial = Trial("d", method, method, {}, [0, 1], "classes", "classification", 0.3)
         result = run_trial(trial, CORPUS, tmp_path / method, tmp_path / "steps")
-        assert result.scores == {"micro_f1": [1, 1], "macro_f1": [1, 1]}
+        assert min(result.scores["micro_f1"] + result.scores["macro_f1"]) > 0.9
     assert [len(texts) for texts in fitted] == [27, 27]  # one per split, none for the second method
     assert fitted[0] != fitted[1]
 

@@ -59,7 +59,8 @@ def test_a_persons_name_stays_and_a_useless_reply_changes_none():
         "Same",
         before[2],
     ]
-    assert list(model.partial_fit(planted(["banking"])[0]).clusters_["summary"])[2:] == ["Same", ""]
+    model.name_with(lambda _: "All the same", TEXTS).partial_fit(planted(["banking"])[0])
+    assert list(model.clusters_["summary"])[2:] == ["All the same", ""]
 
 
 def test_a_local_model_writes_summaries(sample):

@@ -7,6 +7,6 @@ from covey.steps import Step
 
 
 def steps(
-    rank: int | None = None, alpha: float = 0.1, beta: float = 0.1, sweeps: int = 15
+    rank: int | None = None, alpha: float = 0.1, beta: float = 0.1, sweeps: int = 30
 ) -> list[Step]:
     return [Preprocess(), Count(), MultinomialMixture(rank, alpha, beta, sweeps), TopicKMeans()]

@@ -64,7 +64,8 @@ def nmf_topics(terms: Sparse, rank: int, seed: int) -> Array:
     start = "nndsvda" if rank <= min(terms.shape) else "random"
     if not terms.nnz:
         return np.zeros((rank, terms.shape[1]), np.float32)
-    with warnings.catch_warnings():
+    # Rounding can make the error of an exact fit negative, and scikit-learn takes its root.
+    with warnings.catch_warnings(), np.errstate(invalid="ignore"):
         warnings.simplefilter(
             "ignore", ConvergenceWarning
         )  # the topics settle long before the loss

@@ -55,7 +55,7 @@ def sample_gsdmm(
     random: np.random.Generator,
 ) -> tuple[Array, Array]:
     """Return texts per topic and words x topics counts, after collapsed Gibbs sampling."""
-    topics = np.full(len(starts) - 1, -1)  # the first sweep seats the texts one by one
+    topics = random.integers(0, rank, len(starts) - 1)
     sizes, totals, counts = np.zeros(rank), np.zeros(rank), np.zeros((size, rank))
     logs = np.log(counts + beta)
 
@@ -68,10 +68,11 @@ def sample_gsdmm(
             counts[word, topic] += change * repeats[entry]
             logs[word, topic] = math.log(counts[word, topic] + beta)
 
+    for text in range(len(topics)):
+        move(text, 1)
     for _ in range(sweeps):
         for text in range(len(topics)):
-            if topics[text] >= 0:
-                move(text, -1)
+            move(text, -1)
             own = slice(starts[text], starts[text + 1])
             scores = log_posterior(
                 words[own], repeats[own], sizes, totals, counts, logs, alpha, beta
@@ -90,7 +91,7 @@ class MultinomialMixture(Step):
     rank: int | None = None
     alpha: float = 0.1
     beta: float = 0.1
-    sweeps: int = 15
+    sweeps: int = 30
 
     def fit(self, state: State) -> State:
         terms = state.terms
