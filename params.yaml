@@ -8,7 +8,7 @@ datasets:
 methods:
   diffusion:
     neighbours: 15
-    rounds: 12
+    rounds: 24
   idrl:
     dimensions: 128
   kcg:
