@@ -89,6 +89,6 @@ def _forget(trial: Trial) -> None:
     folder = places.run(trial)
     for entry in sorted(entries, key=lambda path: path.stat().st_mtime, reverse=True):
         if any(Path(out["path"]) == folder for out in yaml.safe_load(entry.read_bytes())["outs"]):
-            entry.unlink()
+            shutil.rmtree(entry.parent)  # DVC fails on a key whose folder is empty
             break
     shutil.rmtree(folder)
