@@ -22,3 +22,9 @@ def check_choice(kind: str, name: object, choices: Iterable[str]) -> None:
     """Refuse a name that is not among `choices`."""
     if name not in list(choices):
         raise unknown(kind, name, choices)
+
+
+def check_some_text(found: int) -> None:
+    """Refuse input in which no text was found."""
+    if not found:
+        raise CoveyError("There is no usable text: every row is empty. Check the text column.")

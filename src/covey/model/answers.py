@@ -29,11 +29,11 @@ class Answers:
 
     def frame(self, index: Any = None) -> pd.DataFrame:
         """Return `cluster`, `cluster_name`, `confidence` and `novel` for each row."""
-        spread, members = self.found.spread, self.members
+        spread, members, clusters = self.found.spread, self.members, self.clusters
         return pd.DataFrame(
             {
-                "cluster": self.clusters,
-                "cluster_name": [self.fitted.names.get(n, "") for n in self.clusters.tolist()],
+                "cluster": clusters,
+                "cluster_name": [self.fitted.names.get(n, "") for n in clusters.tolist()],
                 "confidence": spread(members.confidence.astype(float).round(3), np.nan),
                 "novel": spread(members.standing == Standing.WAITING, False),
             },

@@ -8,7 +8,7 @@ from sklearn.utils import check_random_state
 
 from covey.arrays import Array
 from covey.encoders.load import checked_vectors
-from covey.errors import CoveyError
+from covey.errors import CoveyError, check_some_text
 from covey.representations.encode import Encode
 from covey.steps import Step
 from covey.text.distinct import Distinct
@@ -33,11 +33,6 @@ def check_sizes(k: Any, distinct: int) -> None:
             f"Cannot make {k} clusters from {distinct} distinct texts. "
             f"Ask for at most {distinct}, or let Covey choose."
         )
-
-
-def check_some_text(distinct: int) -> None:
-    if not distinct:
-        raise CoveyError("There is no usable text: every row is empty. Check the text column.")
 
 
 def given_vectors(vectors: Any, found: Distinct, steps: list[Step]) -> Array:

@@ -17,12 +17,12 @@ from sklearn.exceptions import NotFittedError
 from covey.arrays import Array, Matrix
 from covey.description.language_model import Writer, open_writer
 from covey.encoders.load import EncoderChoice, full_name
-from covey.errors import CoveyError
+from covey.errors import CoveyError, check_some_text
 from covey.grouping.kmeans import KMeans
 from covey.methods.registry import DEFAULT_METHOD, UPDATABLE, build_steps
 from covey.model import editing, guide, lineage, naming, storage, updating
 from covey.model.answers import Answers
-from covey.model.checks import check_sizes, check_some_text, given_vectors, seed_of
+from covey.model.checks import check_sizes, given_vectors, seed_of
 from covey.model.fitted import Fitted, fit
 from covey.report.notebook import Views
 from covey.representations.custom import Custom

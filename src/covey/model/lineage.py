@@ -7,8 +7,7 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 from covey.arrays import Array
-from covey.description.names import unused_name
-from covey.model.editing import renumbered
+from covey.model.editing import renumbered, with_names
 from covey.model.fitted import Fitted
 from covey.model.members import Members, Standing
 from covey.model.updating import CHANGES
@@ -36,12 +35,8 @@ def inherit(fitted: Fitted, previous: Fitted, old_answers: Members) -> tuple[Fit
     names = {
         cluster: previous.names[cluster] for cluster in fitted.names if cluster in previous.names
     }
-    for cluster, name in fitted.names.items():
-        if cluster not in names:
-            names[cluster] = unused_name(name, {taken.casefold() for taken in names.values()})
     fitted = replace(
-        fitted,
-        clusters=fitted.clusters.assign(name=fitted.clusters["cluster"].map(names)),
+        with_names(fitted, names),
         renamed=[cluster for cluster in previous.renamed if cluster in names],
         merged=[cluster for cluster in previous.merged if cluster in names],
     )

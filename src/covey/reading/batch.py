@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from covey.errors import CoveyError
+from covey.errors import CoveyError, check_some_text
 from covey.reading.columns import (
     date_column,
     find_column,
@@ -69,8 +69,7 @@ def read(
         unique_titles(table.header),
     )
     texts = texts_of(table, columns)
-    if not any(map(str.strip, texts)):
-        raise CoveyError("There is no usable text: every row is empty. Check the text column.")
+    check_some_text(any(map(str.strip, texts)))
     notes = [f"Text from: {', '.join(titles[index] for index in columns)}.", *table.notes]
     dates = None
     if (dated := find_column(table, date) if date else date_column(table)) is not None:
