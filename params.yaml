@@ -42,6 +42,10 @@ ingest:
   label: label   # files without this column are judged by silhouette
   metric: ami
 
+# Spreads the experiments and the shards over Dask's workers. docs/scale.md explains every setting.
+# dask: {scheduler: "tcp://127.0.0.1:8786", storage: .work/shared}
+# shards: {model: covey-out/model, files: data/shards/*.csv, out: results/shards}
+
 # What `make papers` runs for docs/papers.md. `dvc repro` leaves these alone.
 experiments:
   short-classification:

@@ -9,13 +9,12 @@ import argparse
 import re
 import subprocess
 import tempfile
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from speed import HERE, bertopic_python
+from processes import HERE, bertopic_python, kept
 from tables import publish
 
 from covey import TextClusterer
@@ -23,7 +22,7 @@ from covey.arrays import unit_rows
 from covey.encoders.load import DEFAULT_ENCODER, encode
 from covey.experiments.fingerprint import code_hash
 from covey.experiments.shared_steps import SharedSteps
-from covey.files import hash_of, read_json, write_json
+from covey.files import write_json
 from covey.metrics.agreement import label_scores
 from covey.reading.catalog import catalog
 from covey.reading.corpus import Corpus, Dataset, load_corpus
@@ -48,13 +47,6 @@ def corpus_of(name: str, rows: int | None = None) -> Corpus:
     return load_corpus(Dataset(name, rows=rows))
 
 
-def kept(key: list[object], work: Callable[[], dict]) -> dict:
-    path = Path(".work/accuracy", f"{hash_of(key)}.json")
-    if not path.exists():
-        write_json(path, work())
-    return read_json(path)
-
-
 def scored(corpus: Corpus, clusters: np.ndarray) -> dict[str, float]:
     scores = {name: 100 * value for name, value in label_scores(corpus.labels, clusters).items()}
     return scores | {"k": len(set(clusters))}
@@ -69,7 +61,7 @@ def covey_run(corpus: Corpus, seed=0, give_k=True, method="diffusion", **paramet
         )
 
     code = code_hash("covey.methods." + method.replace("-", "_"))
-    return kept([corpus.digest(), seed, give_k, method, parameters, code], work)
+    return kept("accuracy", [corpus.digest(), seed, give_k, method, parameters, code], work)
 
 
 def name_of_class(corpus: Corpus, names: np.ndarray) -> dict[str, str]:
@@ -99,7 +91,7 @@ def peers_run(corpus: Corpus, seed: int, env: Path) -> dict:
         names = name_of_class(corpus, runs.pop("names")[runs["BERTopic"]])
         return {"scores": {peer: scored(corpus, own) for peer, own in runs.items()}, "names": names}
 
-    return kept([corpus.digest(), seed, "peers"], work)
+    return kept("accuracy", [corpus.digest(), seed, "peers"], work)
 
 
 def with_mean(rows: dict[str, dict]) -> pd.DataFrame:

@@ -1,95 +1,142 @@
-"""Time `covey cluster` and default BERTopic on the same CSV, as whole processes.
+"""Time Covey beside its peers, as whole processes, and rewrite the tables of docs/speed.md.
 
-    python benchmarks/speed.py stackoverflow gnews_ts:idrl
+    python benchmarks/speed.py
 
-Each program first runs untimed on a few rows, which downloads its model and fills its compiler's
-cache. Neither keeps vectors between runs. Run it on an otherwise idle machine.
+Each finished cell is kept in .work/speed, so an interrupted run carries on where it stopped. Delete
+that folder to measure afresh. Run it on an otherwise idle machine.
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
-import time
+from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
+from doors import DOORS
+from encoder_rate import rates
+from inputs import corpus_of
+from processes import HERE, bertopic_python, kept, measure
+from tables import publish
 
+from covey.files import read_json
 from covey.metrics.agreement import label_scores
-from covey.reading.corpus import Dataset, load_corpus
+from covey.reading.corpus import Corpus
 
-HERE = Path(__file__).parent
-
-
-def bertopic_python(folder: Path) -> Path:
-    """Return the Python of BERTopic's own environment, creating that on first use."""
-    python, done = folder / "bin" / "python", folder / "installed"
-    if not done.exists():
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        for needs in (["torch==2.13.0"], ["-r", HERE / "bertopic-requirements.txt"]):
-            subprocess.run([python, "-m", "pip", "install", "-q", *needs], check=True)
-        done.touch()
-    return python
-
-
-def measure(command: list[str | Path]) -> dict[str, float]:
-    """Run a command and return its wall time and peak memory."""
-    with tempfile.TemporaryFile() as log:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            command, stdout=log, stderr=log, env=os.environ | {"COVEY_VECTOR_CACHE_MB": "0"}
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        if status:
-            log.seek(0)
-            sys.exit(log.read().decode())
-    return {
-        "seconds": seconds,
-        "peak_mb": usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
-    }
+PAGE, PEERS = "speed.md", ("BERTopic", "EVoC", "k-means")
+TITLES = {"diffusion": "Covey", "EVoC": "ST + EVoC", "k-means": "ST + k-means"}
+#: Each input, and the peers that run on it without --all.
+CASES = {
+    "stackoverflow-500": PEERS,
+    "stackoverflow-2500": PEERS,
+    "stackoverflow": PEERS,
+    "stackoverflow-200000": PEERS[:1],
+    "stackoverflow-1000000": (),
+    "20ng-2000": PEERS,
+    "20ng": PEERS[:1],
+}
+ENCODED = ("stackoverflow-5000", "20ng-500")
+STAGES = {
+    **dict.fromkeys(["clean", "preprocess", "count", "weight"], "words"),
+    **dict.fromkeys(["diffuse", "merge tree", "refine", "shortcut"], "group"),
+    "report": "report and write",
+}
 
 
-def compare(
-    name: str, method: str, python: Path, folder: Path, warmed: set[str]
-) -> list[dict[str, object]]:
-    """Time both programs on one corpus. Neither is told the number of clusters."""
-    corpus = load_corpus(Dataset(name))
-    source, answers = folder / "input.csv", folder / "assignments.csv"
-    covey = [sys.executable, "-m", "covey", "cluster", source, "--method", method, "--out", folder]
-    commands: dict[str, list[str | Path]] = {
-        f"covey {method}": covey,
-        "BERTopic": [python, HERE / "bertopic_run.py", source, answers],
-    }
+@cache
+def warm_up(program: str, env: Path) -> None:
+    """Run untimed on a few rows, which downloads the model and fills the compiler's cache."""
+    run(program, corpus_of("stackoverflow-300"), env)
+
+
+def run(program: str, corpus: Corpus, env: Path) -> dict:
+    """Time one program from CSV to CSV. Only k-means is told the number of clusters."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        source, answers, stages = (folder / n for n in ("in.csv", "assignments.csv", "stages.json"))
+        pd.DataFrame({"text": corpus.texts}).to_csv(source, index=False)
+        if program in PEERS:
+            command = [bertopic_python(env), HERE / "peer_timed.py", program, source, answers]
+            costs = measure([*command, corpus.cluster_count("classes")])
+        else:
+            command = [sys.executable, HERE / "covey_timed.py", stages, "cluster", source]
+            costs = measure([*command, "--method", program, "--out", folder])
+            costs["stages"] = read_json(stages)
+        found = pd.read_csv(answers, skip_blank_lines=False)["cluster"].fillna(-1).to_numpy(int)
+    # A peer's outliers (-1) are scored as one more cluster.
+    ami = 100 * label_scores(corpus.labels, found + 1)["ami"]
+    return costs | {"ami": ami, "clusters": len(set(found) - {-1})}
+
+
+def cell(case: str, program: str, env: Path) -> dict:
+    def work() -> dict:
+        warm_up(program, env)
+        return run(program, corpus_of(case), env)
+
+    return kept("speed", [case, program], work)
+
+
+def beside_peers(cases: dict[str, tuple[str, ...]], env: Path) -> pd.DataFrame:
     rows = []
-    for program, command in commands.items():
-        warm_up = [] if program in warmed else [corpus.texts[:: len(corpus.texts) // 200]]
-        warmed.add(program)
-        for texts in (*warm_up, corpus.texts):
-            answers.unlink(missing_ok=True)
-            pd.DataFrame({"text": texts}).to_csv(source, index=False)
-            costs = measure(command)
-        found = pd.read_csv(answers)["cluster"].to_numpy()
-        # BERTopic's outliers (-1) are scored as one more cluster.
-        ami = label_scores(corpus.labels, found + 1)["ami"]
-        quality = {"ami": ami, "clusters": len(set(found) - {-1}), "outliers": (found < 0).mean()}
-        rows.append({"corpus": name, "program": program, **costs, **quality})
-    return [row | {"speed_up": costs["seconds"] / row["seconds"]} for row in rows]
+    for case, programs in cases.items():
+        own = cell(case, programs[0], env)["seconds"]
+        for program in programs:
+            found, covey = cell(case, program, env), program not in PEERS
+            rows.append(
+                {
+                    "Input": case if covey else "",
+                    "Program": TITLES.get(program, program),
+                    "Seconds": found["seconds"],
+                    "Peak MB": f"{found['peak_mb']:,.0f}",
+                    "AMI": found["ami"],
+                    "Clusters": found["clusters"],
+                    "Covey is faster by": "" if covey else f"{found['seconds'] / own:.1f}x",
+                }
+            )
+    return pd.DataFrame(rows).set_index("Input")
+
+
+def peers(arguments: argparse.Namespace) -> None:
+    cases = {case: ("diffusion", *(PEERS if arguments.all else own)) for case, own in CASES.items()}
+    publish(PAGE, "peers", beside_peers(cases, arguments.env))
+    seconds = pd.DataFrame({c: cell(c, "diffusion", arguments.env)["stages"] for c in CASES})
+    stages = seconds.groupby(lambda name: STAGES.get(name, name), sort=False).sum()
+    publish(PAGE, "stages", stages.rename_axis("Stage"))
+
+
+def papers(arguments: argparse.Namespace) -> None:
+    cases = {"gnews_ts": ("idrl", "BERTopic"), "reuters": ("kcg", "BERTopic")}
+    publish(PAGE, "papers", beside_peers(cases, arguments.env))
+
+
+def doors(arguments: argparse.Namespace) -> None:
+    rows = {}
+    for door in DOORS:
+        rows |= kept("speed", [door.__name__], door)
+    table = pd.DataFrame(rows).T.rename_axis("Work")
+    table = pd.DataFrame(
+        {
+            "Seconds": table["seconds"].map("{:.2f}".format),
+            "Peak MB": table["peak_mb"].map("{:,.0f}".format),
+        }
+    )
+    publish(PAGE, "doors", table)
+
+
+def encoder(arguments: argparse.Namespace) -> None:
+    rows = {case: kept("speed", [case, "rate"], partial(rates, case)) for case in ENCODED}
+    publish(PAGE, "encoder", pd.DataFrame(rows).T.rename_axis("Input"))
 
 
 def main() -> None:
+    parts = {part.__name__: part for part in (peers, encoder, doors, papers)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("cases", nargs="+", metavar="CORPUS[:METHOD]")
-    parser.add_argument("--env", type=Path, default=HERE / ".venv", help="BERTopic's environment")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="some tables")
+    parser.add_argument("--all", action="store_true", help="every peer at every size: many hours")
+    parser.add_argument("--env", type=Path, default=HERE / ".venv", help="the peers' environment")
     arguments = parser.parse_args()
-    python = bertopic_python(arguments.env)
-    warmed: set[str] = set()
-    for case in arguments.cases:
-        name, _, method = case.partition(":")
-        with tempfile.TemporaryDirectory() as folder:
-            rows = compare(name, method or "diffusion", python, Path(folder), warmed)
-        print(pd.DataFrame(rows).round(3).to_string(index=False), flush=True)
+    for name in arguments.only:
+        parts[name](arguments)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ _COMMANDS = {
     "cluster": ("stages", ["dataset", "method"], "run one method on one dataset"),
     "report": ("stages", [], "update MLflow and print the leaderboard"),
     "experiments": ("experiments", ["names*"], "run experiments of params.yaml (default: all)"),
+    "shards": ("shards", [], "label the files that `shards` in params.yaml names"),
     "ingest": ("serve", [], "take in the files that are in the inbox now"),
     "serve": ("serve", [], "run the ingest and compare deployments on their schedules"),
     "ui": ("ui", [], "open MLflow's and Prefect's UIs"),

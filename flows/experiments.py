@@ -4,6 +4,7 @@ from covey.cli.terminal import messages
 from covey.errors import CoveyError
 from covey.experiments.grid import read_experiment
 from covey.experiments.settings import entries, read_settings
+from covey.remote.settings import read_dask
 from flows import server
 
 
@@ -13,11 +14,14 @@ def experiments(names: list[str]) -> None:
     names = names or list(entries(settings.sections, "experiments"))
     for name in names:
         read_experiment(settings, name)
+    dask = read_dask(settings)
     server.connect()
     from flows.grid import experiment
+    from flows.workers import on_workers
 
+    run = on_workers(experiment, dask)
     with messages():
-        failed = [name for name in names if not experiment(name, return_state=True).is_completed()]
+        failed = [name for name in names if not run(name, return_state=True).is_completed()]
     if failed:
         raise CoveyError(
             f"Failed: {', '.join(failed)}. Run the command again to retry what is missing."

@@ -16,11 +16,15 @@ from covey.experiments.fingerprint import method_hash
 from covey.experiments.grid import Experiment, read_experiment
 from covey.experiments.results import Result, Trial
 from covey.experiments.settings import read_settings
+from covey.experiments.trial import git_commit
 from covey.files import lock_on
 from covey.reading.corpus import Corpus
+from covey.remote.settings import Dask, read_dask
+from covey.remote.trials import RemoteTrial, share_corpus
 from covey.spreadsheet import write_frame
 from flows import places
 from flows.publish import publish
+from flows.workers import spread
 from tasks.trials import read_dataset, run_steps
 
 
@@ -30,7 +34,7 @@ def experiment(name: str) -> None:
     settings = read_settings()
     grid = read_experiment(settings, name)
     corpora = {title: read_dataset(dataset) for title, dataset in grid.datasets.items()}
-    results = dict(_result(trial, corpora[trial.dataset]) for trial in grid.trials)
+    results = _results(grid.trials, corpora, read_dask(settings))
 
     folder = places.experiment(name)
     shutil.rmtree(folder, ignore_errors=True)
@@ -45,16 +49,38 @@ def experiment(name: str) -> None:
         raise CoveyError(f"{failed} of the trials of {name} failed. The next run tries them again.")
 
 
-def _result(trial: Trial, corpus: Corpus) -> tuple[Path, Result]:
-    """Return a trial's folder and result, running it unless an earlier run finished it."""
-    folder = places.trial(
-        Result(trial, corpus.digest(), method_hash(trial.method, trial.parameters)).key
+def _results(trials: list[Trial], corpora: dict[str, Corpus], dask: Dask) -> dict[Path, Result]:
+    """Return each trial's folder and result, running those that no earlier run finished."""
+    digests, commit = {name: corpus.digest() for name, corpus in corpora.items()}, git_commit()
+    planned = (
+        Result(trial, digests[trial.dataset], method_hash(trial.method, trial.parameters), commit)
+        for trial in trials
     )
-    with lock_on(folder):  # several experiments may run side by side
-        if (folder / "result.json").exists() and not (earlier := Result.read(folder)).error:
-            return folder, earlier
-        logging.getLogger("covey").info("Running %s on %s", trial.title, trial.dataset)
-        return folder, run_steps(trial, corpus, folder, keep_model=False)
+    wanted = {places.trial(result.key): result for result in planned}
+    missing = {folder: result for folder, result in wanted.items() if not _finished(folder)}
+    if dask.scheduler:
+        for name in {result.trial.dataset for result in missing.values()}:
+            share_corpus(corpora[name], dask.storage)
+        jobs = {folder: RemoteTrial(result, dask.storage) for folder, result in missing.items()}
+        named = [(_title(job.wanted.trial), job) for job in jobs.values()]
+        for (folder, job), _ in zip(jobs.items(), spread(named, dask), strict=True):
+            job.fetch(folder)
+            logging.getLogger("covey").info("Finished %s", _title(job.wanted.trial))
+    else:
+        for folder, result in missing.items():
+            with lock_on(folder):  # several experiments may run side by side
+                if not _finished(folder):
+                    logging.getLogger("covey").info("Running %s", _title(result.trial))
+                    run_steps(result.trial, corpora[result.trial.dataset], folder, keep_model=False)
+    return {folder: Result.read(folder) for folder in wanted}
+
+
+def _finished(folder: Path) -> bool:
+    return (folder / "result.json").exists() and not Result.read(folder).error
+
+
+def _title(trial: Trial) -> str:
+    return f"{trial.title} on {trial.dataset}"
 
 
 def _tables(

@@ -96,7 +96,7 @@ def _judge(
     if not settings.held_out:
         return gate.rehearse(now.head, now.champion, batch, settings.metric)
     held = read_batch(Path(settings.held_out), settings)
-    return gate.judge(model, now.champion, held.texts, held.labels, settings.metric)
+    return gate.judge(model, now.champion, list(held.texts), held.labels, settings.metric)
 
 
 def _register(

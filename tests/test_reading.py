@@ -150,7 +150,7 @@ def test_two_plausible_columns_are_listed_and_named_ones_are_joined():
     with pytest.raises(CoveyError, match="'Subject ', 'Body'"):
         text_columns(table, [])
     columns = text_columns(table, ["subject", "BODY"])
-    assert texts_of(table, columns) == ["Lamp is broken\nIt came in two pieces"]
+    assert list(texts_of(table, columns)) == ["Lamp is broken\nIt came in two pieces"]
 
 
 def test_chinese_text_is_told_from_its_category():

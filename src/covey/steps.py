@@ -1,7 +1,7 @@
 """What a method is made of: named steps that read and add fields of one state."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -28,6 +28,8 @@ class State:
         What the user says of some of those classes, by their numbers.
     stand_ins
         Set once near-copies are left out of a fit: for each original text, the one that stands in.
+    sampled
+        Whether the corpus has more texts, which the fitted steps will have to encode and place.
     tokens
         Each text's words, in order.
     terms
@@ -59,6 +61,7 @@ class State:
     guide: Array = _unset()
     descriptions: dict[int, str] = field(default_factory=dict)
     stand_ins: Array = _unset()
+    sampled: bool = False
     tokens: list[list[str]] = field(default_factory=list)
     terms: Sparse = None
     embeddings: Array = _unset()
@@ -76,6 +79,11 @@ class State:
     vectors: Matrix = _unset()
     labels: Array = _unset()
     confidence: Array = _unset()
+
+    def take(self, rows: Array) -> "State":
+        """Return some of the texts, with what the user gave for them."""
+        guide, given = (own[rows] if own.size else own for own in (self.guide, self.embeddings))
+        return replace(self, texts=[self.texts[r] for r in rows], guide=guide, embeddings=given)
 
     def for_every_text(self) -> "State":
         """Return the outcome of a fit with an entry for each near-copy that it left out."""

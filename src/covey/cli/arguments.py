@@ -65,6 +65,7 @@ def _add_files(add: Any) -> None:
         choices=["csv", "xlsx", "parquet", "jsonl"],
         help="write the tables in this format as well",
     )
+    add("--device", metavar="NAME", help="cpu, cuda or cuda:N (default: cuda if there is one)")
     add("--no-mask", action="store_true", help="show addresses and long numbers in the report")
 
 
@@ -73,7 +74,7 @@ def _add_fitting(add: Any) -> None:
     add("--method", default=DEFAULT_METHOD, metavar="NAME", help="see `covey methods`")
     add("--encoder", metavar="NAME", help="sentence-transformers name or folder")
     add("--language", metavar="CODE", help="such as de, or de+en (default: detected)")
-    add("--effort", choices=EFFORTS, default=EFFORTS[0], help="high uses a larger encoder")
+    add("--effort", choices=EFFORTS, default=EFFORTS[0], help="high adds a larger encoder")
     add("--guide", metavar="COLUMN", help="cluster names on a few rows, to steer by")
     add(
         "--describe", action="append", default=[], metavar="NAME=TEXT", help="a cluster to look for"

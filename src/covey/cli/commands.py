@@ -1,22 +1,27 @@
 """The commands that read a file and write a result folder."""
 
 import logging
+import os
 import time
 from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import covey
+from covey import devices
 from covey.cli import models, terminal
 from covey.encoders.ahead import encoding_ahead
 from covey.encoders.load import default_encoder
 from covey.errors import CoveyError
+from covey.grouping.shortcut import Shortcut
 from covey.methods.registry import DEFAULT_METHOD, module_of
 from covey.output.folder import MODEL, check_folder, file_names
 from covey.output.formats import check_fits
 from covey.reading.batch import Batch, read
 from covey.representations.clean import Clean
+from covey.representations.estimate import first_batch
 from covey.steps import State
 from covey.text.distinct import distinct_texts
 from covey.text.excerpts import excerpts_of
@@ -85,6 +90,9 @@ def update(arguments: Namespace) -> None:
 
 def _read(arguments: Namespace, kept: str | None = None, guide: str | None = None) -> Batch:
     """Read the input, and refuse a result folder that would replace it or the model `kept`."""
+    if arguments.device:
+        os.environ[devices.VARIABLE] = arguments.device
+    devices.device()  # refuses a wrong one before any work
     if kept and (arguments.out / MODEL).resolve() == Path(kept).resolve():
         raise CoveyError(
             f"The new model would replace {kept}, which stays as it is. Choose another --out."
@@ -92,7 +100,8 @@ def _read(arguments: Namespace, kept: str | None = None, guide: str | None = Non
     options = {
         name: getattr(arguments, name) for name in ("sheet", "label", "date", "date_order", "by")
     }
-    batch = read(arguments.file, arguments.text, guide=guide, **options)
+    streams = arguments.command == "assign"
+    batch = read(arguments.file, arguments.text, guide=guide, on_disk=streams, **options)
     check_fits(batch.table, arguments.format)
     check_folder(arguments.out, file_names(arguments.command, arguments.format), arguments.file)
     return batch
@@ -114,10 +123,12 @@ def _print(outcome: "Outcome") -> None:
     terminal.print_changes(outcome.changes)
 
 
-def _head_start(arguments: Namespace, texts: list[str]) -> AbstractContextManager[None]:
-    if arguments.method != DEFAULT_METHOD or sum(map(len, texts)) > _HEAD_START_CHARACTERS:
+def _head_start(arguments: Namespace, texts: Sequence[str]) -> AbstractContextManager[None]:
+    large = len(texts) > Shortcut.sample or sum(map(len, texts)) > _HEAD_START_CHARACTERS
+    if large or arguments.guide or arguments.describe or arguments.method != DEFAULT_METHOD:
         return nullcontext()
-    texts = distinct_texts(texts).texts
+    texts = list(distinct_texts(texts).texts)
     language = checked_language(arguments.language or detect_language(texts))
-    parts, _ = excerpts_of(Clean(language).fit(State(texts, arguments.k)).texts)
+    texts = Clean(language).fit(State(texts, arguments.k)).texts
+    parts, _ = excerpts_of(texts[: first_batch(len(texts))])
     return encoding_ahead(arguments.encoder or default_encoder(language, arguments.effort), parts)

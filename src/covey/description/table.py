@@ -1,6 +1,6 @@
 """Build the table of clusters: name, size, parent, keywords and example."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ _EXAMPLE_CHARACTERS = 500
 
 
 def describe(
-    texts: list[str],
+    texts: Sequence[str],
     cleaned: list[str],
     counts: Array,
     labels: Array,

@@ -4,21 +4,24 @@ import logging
 import platform
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
-from covey.arrays import Array, dense
+from covey import devices
+from covey.arrays import Array, dense, unit_rows
 from covey.errors import CoveyError
 from covey.files import cache_folder, hash_of, lock_on, read_json
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_AND = " + "  # between the names of encoders whose vectors are put end to end
 #: By whether the corpus is English, and by effort.
 _ENCODERS = {
     (True, "normal"): DEFAULT_ENCODER,
-    (True, "high"): "sentence-transformers/all-mpnet-base-v2",
+    (True, "high"): f"{DEFAULT_ENCODER}{_AND}sentence-transformers/all-mpnet-base-v2",
     (False, "normal"): "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     (False, "high"): "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
 }
@@ -73,13 +76,25 @@ def full_name(name: str) -> str:
     folder = Path(name).expanduser()
     if folder.is_dir():
         return str(folder.resolve())
+    if _AND in name:
+        return _AND.join(map(full_name, name.split(_AND)))
     return DEFAULT_ENCODER if name == DEFAULT_ENCODER.split("/")[1] else name
 
 
 def load_encoder(name: str) -> Encoder:
     """Return the encoder for a sentence-transformers name or folder."""
     name = full_name(name)
-    return _open(name, _export_folder(name))
+    if _AND in name and not Path(name).is_dir():
+        return _Joined([load_encoder(part) for part in name.split(_AND)])
+    return _open(name, _export_folder(name), devices.device())
+
+
+@dataclass(frozen=True)
+class _Joined:
+    encoders: list[Encoder]
+
+    def encode(self, texts: list[str]) -> Array:
+        return np.hstack([unit_rows(encode(encoder, texts)) for encoder in self.encoders])
 
 
 def is_exported(name: str) -> bool:
@@ -103,9 +118,11 @@ def _export_folder(name: str) -> Path:
 
 
 @lru_cache(maxsize=2)
-def _open(name: str, folder: Path) -> Encoder:
+def _open(name: str, folder: Path, device: str) -> Encoder:
     from covey.encoders.onnx_encoder import OnnxEncoder
 
+    if device != devices.CPU:
+        return _original(name, folder, device)
     record = folder / "export.json"
     with lock_on(folder):
         if not record.exists():
@@ -117,11 +134,16 @@ def _open(name: str, folder: Path) -> Encoder:
     if verdict["faithful"]:
         return OnnxEncoder(folder, verdict["prompt"])
 
-    from covey.encoders.export import load_original
-
     logger.warning(
         "%s runs through sentence-transformers, which is slower, because %s",
         name,
         verdict["reason"],
     )
-    return load_original(name)
+    return _original(name, folder, device)
+
+
+def _original(name: str, folder: Path, device: str) -> Encoder:
+    from covey.encoders.export import load_original
+    from covey.encoders.torch_encoder import TorchEncoder
+
+    return TorchEncoder(load_original(name).to(device), f"{folder.name}-original")

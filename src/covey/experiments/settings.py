@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
 
@@ -12,6 +12,8 @@ from covey.experiments.results import Trial
 from covey.methods.registry import module_of
 from covey.reading.catalog import catalog
 from covey.reading.corpus import Dataset
+
+Section = TypeVar("Section")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,14 @@ class Settings:
     def trials(self) -> list[Trial]:
         """Return every trial of the comparison."""
         return [self.trial(dataset, name) for dataset in self.datasets for name in self.methods]
+
+    def section(self, name: str, kind: type[Section]) -> Section:
+        """Return an optional section as the dataclass whose fields are its settings."""
+        section = self.sections.get(name) or {}
+        if not isinstance(section, dict):
+            raise CoveyError(f"`{name}` in params.yaml must map settings to values.")
+        check_keys(name, section, list(kind.__annotations__))
+        return kind(**section)
 
     @property
     def mlflow_experiment(self) -> str:

@@ -36,7 +36,7 @@ METHODS = {
 #: The methods that can take in more texts. The others have no way to represent new words.
 UPDATABLE = ("diffusion", "idrl", "sif", "avg-glove", "avg-bert", "avg-sbert")
 EFFORTS = ("normal", "high")
-_MAY_BE_ZERO = {"rounds", "refine_rounds", "epochs"}
+_MAY_BE_ZERO = {"rounds", "refine_rounds", "epochs", "budget"}
 
 
 def module_of(method: str) -> str:
@@ -64,7 +64,7 @@ def build_steps(method: str, parameters: Mapping[str, Any]) -> "list[Step]":
         parameters["encoder"] = default_encoder(language, effort)
     elif effort != EFFORTS[0]:
         raise CoveyError(
-            "High effort chooses a larger encoder. Use it with diffusion, and name no encoder."
+            "High effort adds a larger encoder. Use it with diffusion, and name no encoder."
         )
     for name, value in parameters.items():
         if name == "encoder" and name not in defaults:

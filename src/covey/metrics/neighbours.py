@@ -4,12 +4,13 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from covey import progress
+from covey import devices, progress
 from covey.arrays import Array, Matrix, Sparse, stochastic
 from covey.cores import core_count, on_all_cores
 
 _HEIGHT = 512
 _WIDTH = 4096
+_DEVICE_PAIRS = 10**8  # fewer are searched sooner than they are sent to a graphics card
 _MAX_PARTS = 8  # each holds a list of neighbours for every row
 
 
@@ -29,7 +30,10 @@ class Index:
     def search(self, vectors: Matrix, terms: Sparse = None, *, count: int) -> tuple[Array, Array]:
         """Return each query's `count` nearest rows and their similarities, nearest first."""
         queries, terms = _parts(vectors, terms)
-        rows, best = _lists(len(queries), min(count, len(self._vectors)))
+        count = min(count, len(self._vectors))
+        if self._needs_device(len(queries)):
+            return self._on_device((queries, terms), count)
+        rows, best = _lists(len(queries), count)
 
         def search_block(top: int) -> int:
             words = _csr_arrays(terms[top : top + _HEIGHT])
@@ -52,6 +56,8 @@ class Index:
         """Like `search` with the rows as queries, but skip each row itself, in half the time."""
         size = len(self._vectors)
         count = min(count, size - 1)
+        if self._needs_device(size):
+            return self._on_device(None, count)
         tops = range(0, size if count else 0, _HEIGHT)
 
         def search_part(part: int) -> tuple[Array, Array]:
@@ -69,6 +75,14 @@ class Index:
         rows, best = map(np.hstack, zip(*on_all_cores(search_part, range(parts)), strict=True))
         order = np.lexsort((rows, -best))[:, :count]
         return np.take_along_axis(rows, order, 1), np.take_along_axis(best, order, 1)
+
+    def _needs_device(self, queries: int) -> bool:
+        return queries * len(self._vectors) >= _DEVICE_PAIRS and devices.device() != devices.CPU
+
+    def _on_device(self, queries: tuple[Array, Sparse] | None, count: int) -> tuple[Array, Array]:
+        from covey.metrics.device_search import search
+
+        return search((self._vectors, self._terms), queries, count, devices.device())
 
     def _scores(self, queries: Array, words: tuple[Array, ...], left: int, first: int = 0) -> Array:
         """Return the similarities to the rows of the tile at `left`, from row `first` on."""

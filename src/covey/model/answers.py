@@ -1,6 +1,7 @@
 """What a model says of some rows of text."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,33 +10,44 @@ from scipy import sparse
 
 from covey.arrays import Array, Matrix
 from covey.model.fitted import Fitted
-from covey.model.members import Members, Standing
+from covey.model.members import Members, Standing, Verdicts
 from covey.text.distinct import Distinct
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Answers:
-    """`members` has one entry for each of the distinct texts in `found`."""
+    """Worked out on demand, for the distinct texts in `found` and any vectors `given` for them."""
 
     method: str
     fitted: Fitted
     found: Distinct
-    members: Members
+    given: Array
+    _examined: Members | None = None
+
+    def examine(self, count: int | None = None) -> Members:
+        """Return the vectors of the first texts, or of all. `verdicts` then skips that work."""
+        rows = np.arange(len(self.found.digests))[:count]
+        self._examined = self.fitted.examine(self.found.take(rows), self.given[:count])
+        return self._examined
+
+    @cached_property
+    def verdicts(self) -> Verdicts:
+        return self.fitted.answer(self.found, self.given, self._examined)
 
     @property
     def clusters(self) -> Array:
         """Each row's cluster, or -1."""
-        return self.found.spread(self.members.clusters, -1)
+        return self.found.spread(self.verdicts.clusters, -1)
 
     def frame(self, index: Any = None) -> pd.DataFrame:
         """Return `cluster`, `cluster_name`, `confidence` and `novel` for each row."""
-        spread, members, clusters = self.found.spread, self.members, self.clusters
+        spread, verdicts, clusters = self.found.spread, self.verdicts, self.clusters
         return pd.DataFrame(
             {
                 "cluster": clusters,
                 "cluster_name": [self.fitted.names.get(n, "") for n in clusters.tolist()],
-                "confidence": spread(members.confidence.astype(float).round(3), np.nan),
-                "novel": spread(members.standing == Standing.WAITING, False),
+                "confidence": spread(verdicts.confidence.astype(float).round(3), np.nan),
+                "novel": spread(verdicts.standing == Standing.WAITING, False),
             },
             index=index,
         )

@@ -23,7 +23,8 @@ from covey.methods.registry import DEFAULT_METHOD, UPDATABLE, build_steps
 from covey.model import editing, guide, lineage, naming, storage, updating
 from covey.model.answers import Answers
 from covey.model.checks import check_sizes, given_vectors, seed_of
-from covey.model.fitted import Fitted, fit
+from covey.model.fitted import Fitted
+from covey.model.fitting import fit
 from covey.report.notebook import Views
 from covey.representations.custom import Custom
 from covey.representations.encode import Encode, EncoderStep
@@ -53,7 +54,7 @@ class TextClusterer(
         An ISO 639-1 code, or several as "de+en". It sets the stop words, the stemmer and the
         default encoder. By default it is detected.
     effort : "normal" or "high"
-        "high" uses a larger and much slower encoder.
+        "high" adds a larger and much slower encoder.
     method_params : dict, optional
         The method's own parameters, as listed in docs/methods.md.
 
@@ -145,7 +146,7 @@ class TextClusterer(
             logger.info("Language: %s.%s", language, "".join(f" Encoder: {e}." for e in named))
         k = None if self.n_clusters is None else int(self.n_clusters)
         state, names = (
-            State(found.texts, k, seed_of(self.random_state), embeddings=given),
+            State(list(found.texts), k, seed_of(self.random_state), embeddings=given),
             list[str](),
         )
         if examples is not None or descriptions:
@@ -159,8 +160,9 @@ class TextClusterer(
         changes = pd.DataFrame(columns=updating.CHANGES)
         batches = [updating.batch_identity(found, source)]
         if previous:
-            fitted, changes = lineage.inherit(fitted, previous, previous.answer(found, given))
-            if (fitted.members.find(previous.members.digests) >= 0).all():
+            fitted, changes = lineage.inherit(fitted, previous, found, given)
+            held = np.concatenate([previous.members.digests, previous.others.digests])
+            if np.isin(held, found.digests).all():
                 batches += previous.batches  # it holds them too, and must not count them again
         return self._become(replace(guide.named(fitted, names), batches=batches), found, changes)
 
@@ -172,7 +174,7 @@ class TextClusterer(
         encoders = [step.encoder for step in self._fitted().steps if isinstance(step, Encode)]
         texts = X if hasattr(X, "__len__") else list(X)
         other = copy.copy(self).set_params(n_clusters=n_clusters, language=self.language_)
-        if not encoders:
+        if not encoders or len(self.fitted_.others):  # most of a large corpus has no vectors
             return other.fit(texts)
         return other.set_params(encoder=encoders[0], effort="normal").fit(
             texts, vectors=self.embed(texts)
@@ -215,8 +217,7 @@ class TextClusterer(
     def answers(self, X: Any, *, vectors: Any = None) -> Answers:
         """Return what `predict`, `assign`, `transform` and `report` each give a part of."""
         fitted, found = self._fitted(), distinct_texts(X)
-        members = fitted.answer(found, given_vectors(vectors, found, fitted.steps))
-        return Answers(str(self.method), fitted, found, members)
+        return Answers(str(self.method), fitted, found, given_vectors(vectors, found, fitted.steps))
 
     def predict(self, X: Any, *, vectors: Any = None) -> Array:
         """Return each text's cluster, or -1 for an empty text, without changing the model."""
@@ -230,12 +231,12 @@ class TextClusterer(
     def transform(self, X: Any, *, vectors: Any = None) -> Matrix:
         """Return the method's document vectors. An empty text gets zeros."""
         answers = self.answers(X, vectors=vectors)
-        return answers.by_row(answers.members.vectors)
+        return answers.by_row(answers.examine().vectors)
 
     def embed(self, X: Any, *, vectors: Any = None) -> Matrix:
-        """Like `transform`, but return the encoder's vectors if the method has any."""
+        """Like `transform`, but return the encoder's vectors, or a fit's estimates of them."""
         answers = self.answers(X, vectors=vectors)
-        return answers.by_row(answers.members.meaning)
+        return answers.by_row(answers.examine().meaning)
 
     def fit_transform(self, X: Any, y: Any = None, **options: Any) -> Matrix:
         """Fit, and return the document vectors of the same texts."""
@@ -325,10 +326,10 @@ class TextClusterer(
         return self.fitted_
 
     def _become(self, fitted: Fitted, found: Distinct, changes: pd.DataFrame) -> Self:
-        places = fitted.members.find(found.digests)
+        verdicts = fitted.recall(found)
         self.fitted_, self.changes_ = fitted, changes
-        self.labels_ = found.spread(fitted.members.clusters[places], -1)
-        self.confidence_ = found.spread(fitted.members.confidence[places], np.nan)
+        self.labels_ = found.spread(verdicts.clusters, -1)
+        self.confidence_ = found.spread(verdicts.confidence, np.nan)
         return self
 
     def _parameters(self) -> dict[str, Any]:

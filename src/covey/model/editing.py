@@ -63,6 +63,7 @@ def renumbered(fitted: Fitted, new_ids: Array) -> Fitted:
         fitted,
         clusters=table.drop_duplicates("cluster").sort_values("cluster", ignore_index=True),
         members=replace(fitted.members, clusters=new_ids[fitted.members.clusters]),
+        others=replace(fitted.others, clusters=new_ids[fitted.others.clusters]),
         cluster_of_group=new_ids[fitted.cluster_of_group],
     ).recounted()
 

@@ -1,21 +1,31 @@
 """Everything that a model has learned, and how it answers for any text."""
 
+import logging
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import takewhile
+from typing import TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
 from covey import progress
 from covey.arrays import Array, Sparse
-from covey.description.hierarchy import group_clusters, with_group_names
-from covey.description.table import describe
+from covey.description.hierarchy import with_group_names
 from covey.grouping.merge_tree import K_SCORES
+from covey.grouping.shortcut import Shortcut
 from covey.model.familiarity import Neighbourhood
-from covey.model.members import Members, Standing
+from covey.model.members import Members, Standing, Verdicts
+from covey.representations.bag_of_words import Weight
 from covey.representations.clean import Clean
-from covey.steps import Runner, State, Step, transform
+from covey.steps import State, Step, transform
 from covey.text.distinct import Distinct
+
+Result = TypeVar("Result")
+_BLOCK = 20_000
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +34,8 @@ class Fitted:
 
     Attributes
     ----------
+    members, others
+        The texts taken in with their vectors, and those outside a fit's sample, which have none.
     clusters, hierarchy
         The tables behind clusters.csv and hierarchy.csv. Clusters are in the order of their ids.
     groups, cluster_of_group
@@ -44,6 +56,7 @@ class Fitted:
 
     steps: list[Step]
     members: Members
+    others: Verdicts
     clusters: pd.DataFrame
     hierarchy: pd.DataFrame
     language: str
@@ -81,20 +94,63 @@ class Fitted:
         first = self.steps[0]
         return first.transform(State(texts)).texts if isinstance(first, Clean) else texts
 
-    def answer(self, found: Distinct, given: Array) -> Members:
-        """Look up the texts that the model has, and send the others through the steps."""
+    def recall(self, found: Distinct) -> Verdicts:
+        """Look up the texts that the model has taken in. Any other has the cluster -1."""
+        verdicts = Verdicts.blank(found)
+        for known in (self.members, self.others):
+            verdicts.fill_from(known, np.arange(len(verdicts)))
+        return verdicts
+
+    def answer(self, found: Distinct, given: Array, examined: Members | None = None) -> Verdicts:
+        """Look texts up, else place them by their words if those are sure, else examine them."""
+        verdicts = self.recall(found)
+
+        def place(rows: Array) -> int:
+            if self.shortcut and not given.size:
+                self._place_sure(self.shortcut, found, rows, verdicts)
+            sure = int((verdicts.clusters[rows] >= 0).sum())
+            if examined:
+                verdicts.fill_from(examined, rows)
+            if len(left := rows[verdicts.clusters[rows] < 0]):
+                verdicts.fill_from(self._examine_unseen(found, given, left), left)
+            return sure
+
+        unseen = np.flatnonzero(verdicts.clusters < 0)
+        # In the order of the rows, which is the fast one for texts that are on disk.
+        if sure := sum(_in_blocks(place, unseen[np.argsort(found.first_rows[unseen])])):
+            total = len(unseen)
+            logger.info("Placed %s of %s texts by their words alone.", f"{sure:,}", f"{total:,}")
+        return verdicts
+
+    def examine(self, found: Distinct, given: Array) -> Members:
+        """Return the texts' vectors too: look up the members, and run the steps on the others."""
         places = self.members.find(found.digests)
-        answers = replace(self.members.take(places), digests=found.digests, counts=found.counts)
         unseen = np.flatnonzero(places < 0)
+        known = replace(self.members.take(places), digests=found.digests, counts=found.counts)
         if not len(unseen):
-            return answers
-        texts = [found.texts[row] for row in unseen]
-        state = transform(
-            self.steps, State(texts, embeddings=given[unseen] if given.size else given)
-        )
-        rows = np.arange(len(places))
-        rows[unseen] = len(places) + np.arange(len(unseen))
-        return answers.join(self._judge(_members(found, unseen, state))).take(rows)
+            return known
+        known = known.take(np.flatnonzero(places >= 0))
+        joined = known.join(*_in_blocks(partial(self._examine_unseen, found, given), unseen))
+        return joined.take(joined.find(found.digests))
+
+    @property
+    def shortcut(self) -> Shortcut | None:
+        """The step that places texts by their words, unless updates have added clusters."""
+        last = self.steps[-1]
+        usable = isinstance(last, Shortcut) and last.ready and self.next_id == self.first_born
+        return cast(Shortcut, last) if usable else None
+
+    def _place_sure(self, step: Shortcut, found: Distinct, rows: Array, into: Verdicts) -> None:
+        counting = takewhile(lambda other: not isinstance(other, Weight), self.steps)
+        state = transform(counting, State([found.texts[row] for row in rows.tolist()]))
+        groups, confidence, sure = step.place(state)
+        into.clusters[rows[sure]] = self.cluster_of_group[groups[sure]]
+        into.confidence[rows[sure]], into.standing[rows[sure]] = confidence[sure], Standing.ABSORBED
+
+    def _examine_unseen(self, found: Distinct, given: Array, rows: Array) -> Members:
+        own = found.take(rows)
+        state = State(list(own.texts), embeddings=given[rows] if given.size else given)
+        return self._judge(Members.of(own, transform(self.steps, state)))
 
     def _judge(self, new: Members) -> Members:
         """Turn the grouping step's answers into the model's."""
@@ -111,53 +167,21 @@ class Fitted:
         )
 
     def recounted(self) -> "Fitted":
-        """Return this state with each cluster's size brought in line with the members."""
-        sizes = np.bincount(self.members.clusters, self.members.counts, self.next_id).astype(
-            np.int64
-        )
-        return replace(self, clusters=self.clusters.assign(size=sizes[self.clusters["cluster"]]))
+        """Return this state with each cluster's size brought in line with its texts."""
+        known = self.members, self.others
+        sizes = np.sum([np.bincount(k.clusters, k.counts, self.next_id) for k in known], axis=0)
+        table = self.clusters.assign(size=sizes[self.clusters["cluster"]].astype(np.int64))
+        return replace(self, clusters=table)
 
 
-def fit(steps: list[Step], found: Distinct, state: State, language: str, runner: Runner) -> Fitted:
-    """Run the steps, number the clusters from the largest, and describe them."""
-    for step in steps:
-        progress.begin(step.name)
-        state = runner(step, state)
-    progress.begin("name clusters")
-    state = state.for_every_text()
-    cluster_of_group = np.argsort(
-        np.argsort(-np.bincount(state.labels, found.counts), kind="stable")
-    )
-    members = _members(found, np.arange(len(found.texts)), state)
-    members = replace(members, clusters=cluster_of_group[state.labels])
-    clusters = describe(
-        found.texts, state.texts, found.counts, members.clusters, members.meaning, language
-    )
-    clusters["parent"], hierarchy = group_clusters(members.clusters, members.vectors)
-    threshold = Neighbourhood(members).threshold()
-    return Fitted(
-        steps,
-        members,
-        clusters,
-        hierarchy,
-        language,
-        state.labels,
-        cluster_of_group,
-        threshold,
-        len(clusters),
-        len(clusters),
-        graph=state.graph,
-    )
-
-
-def _members(found: Distinct, rows: Array, state: State) -> Members:
-    separate = state.embeddings.size and not np.array_equal(state.embeddings, state.vectors)
-    return Members(
-        digests=found.digests[rows],
-        counts=found.counts[rows],
-        clusters=state.labels,
-        confidence=state.confidence.astype(np.float32),
-        standing=np.full(len(rows), Standing.FITTED, np.int8),
-        vectors=state.vectors,
-        embeddings=state.embeddings if separate else None,
-    )
+def _in_blocks(work: Callable[[Array], Result], rows: Array) -> list[Result]:
+    """Work on parts that bound the memory. Several make one stage of progress, not one a step."""
+    if len(rows) <= _BLOCK:
+        return [work(rows)] if len(rows) else []
+    results = []
+    progress.begin("place texts")
+    for start in range(0, len(rows), _BLOCK):
+        with progress.listening(lambda stage, share: None):
+            results.append(work(rows[start : start + _BLOCK]))
+        progress.advance(min(1, (start + _BLOCK) / len(rows)))
+    return results

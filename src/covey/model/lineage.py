@@ -9,17 +9,22 @@ from scipy.optimize import linear_sum_assignment
 from covey.arrays import Array
 from covey.model.editing import renumbered, with_names
 from covey.model.fitted import Fitted
-from covey.model.members import Members, Standing
+from covey.model.members import Standing
 from covey.model.updating import CHANGES
+from covey.text.distinct import Distinct
 
 _PART = 0.25  # the share of a cluster that counts as a real part of it
 
 
-def inherit(fitted: Fitted, previous: Fitted, old_answers: Members) -> tuple[Fitted, pd.DataFrame]:
+def inherit(
+    fitted: Fitted, previous: Fitted, found: Distinct, given: Array
+) -> tuple[Fitted, pd.DataFrame]:
     """Return the refit with inherited ids and names, and its splits, merges, births and losses.
 
-    `old_answers` is what `previous` says of the refit's texts, in the order of its members.
+    Clusters are matched by what `previous` says of the refit's members, which are among `found`.
     """
+    rows = np.searchsorted(found.digests, fitted.members.digests)
+    old_answers = previous.answer(found.take(rows), given[rows] if given.size else given)
     known = old_answers.standing != Standing.WAITING
     overlap = np.zeros((previous.next_id, fitted.next_id))
     np.add.at(overlap, (old_answers.clusters[known], fitted.members.clusters[known]), 1)

@@ -19,14 +19,14 @@ logger = logging.getLogger(__name__)
 
 def written_by(writer: Writer, answers: Answers, keep: Collection[int]) -> Fitted:
     """Show the writer each cluster's surest texts. Names in `keep`, or that people chose, stay."""
-    fitted, members = answers.fitted, answers.members
+    fitted, members = answers.fitted, answers.verdicts
     names = {n: name for n, name in fitted.names.items() if n in keep or n in fitted.renamed}
     summaries = []
     progress.begin("write names")
     for cluster, keywords in zip(fitted.names, fitted.clusters["keywords"], strict=True):
         rows = np.flatnonzero(members.clusters == cluster)
         rows = rows[np.argsort(-members.confidence[rows], kind="stable")[:_EXAMPLES]]
-        texts = fitted.cleaned([answers.found.texts[row] for row in rows])
+        texts = fitted.cleaned([answers.found.texts[row] for row in rows.tolist()])
         name, summary = name_and_summary(writer, keywords, texts)
         summaries.append(summary)
         if name and name.casefold() not in map(str.casefold, names.values()):

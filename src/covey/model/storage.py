@@ -12,11 +12,12 @@ from covey.bundle import read_bundle, write_bundle
 from covey.errors import CoveyError
 from covey.files import read_json
 from covey.model.fitted import Fitted
-from covey.model.members import Members
+from covey.model.members import Members, Verdicts
+from covey.model.migrations import migrated
 from covey.steps import Step
 
 FORMAT = "covey-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 #: What reading a damaged folder can raise.
 DAMAGE = (OSError, EOFError, ValueError, LookupError, TypeError, AttributeError, zipfile.BadZipFile)
 
@@ -48,7 +49,7 @@ def read_model(folder: Path) -> dict[str, Any]:
         )
     if header["format_version"] > FORMAT_VERSION:
         raise CoveyError(f"{folder} was saved by the newer Covey {header['covey']}. Upgrade Covey.")
-    return read_bundle(index)
+    return migrated(read_bundle(index))
 
 
 def fitted_content(fitted: Fitted) -> dict[str, Any]:
@@ -60,6 +61,7 @@ def fitted_content(fitted: Fitted) -> dict[str, Any]:
             for step in fitted.steps
         ],
         "members": fitted.members.content(),
+        "others": fitted.others.content(),
         "clusters": fitted.clusters.to_dict("list"),
         "hierarchy": fitted.hierarchy.to_dict("list"),
     }
@@ -73,6 +75,7 @@ def restore_fitted(content: dict[str, Any], steps: list[Step]) -> Fitted:
             raise ValueError(f"expected the step {step.name!r}")
         vars(step).update({name: parameters[name] for name in step.parameters()}, **learned)
     restored: dict[str, Any] = {"steps": steps, "members": Members(**content["members"])}
+    restored["others"] = Verdicts(**content["others"])
     restored |= {name: pd.DataFrame(content[name]) for name in ("clusters", "hierarchy")}
     return Fitted(**content | restored)
 

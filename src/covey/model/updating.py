@@ -42,13 +42,10 @@ def has_batch(fitted: Fitted, batch: list[str]) -> bool:
 
 def absorb(fitted: Fitted, found: Distinct, given: Array, seed: int) -> Fitted:
     """Return the state after a batch: its texts counted, and any new clusters formed."""
-    answers = fitted.answer(found, given)
-    places = fitted.members.find(found.digests)
-    unseen = np.flatnonzero(places < 0)
-    counts = fitted.members.counts.copy()
-    counts[places[places >= 0]] += found.counts[places >= 0]
-    members = replace(fitted.members, counts=counts).join(answers.take(unseen))
-    new_texts = [found.texts[row] for row in unseen]
+    unseen = np.flatnonzero(fitted.recall(found).clusters < 0)
+    new = found.take(unseen)
+    arrivals = fitted.examine(new, given[unseen] if given.size else given)
+    members = fitted.members.counting(found).join(arrivals)
     # The texts at hand, by member: those that were waiting, and this batch.
     texts = dict(
         zip(
@@ -58,10 +55,11 @@ def absorb(fitted: Fitted, found: Distinct, given: Array, seed: int) -> Fitted:
         )
     )
     texts |= dict(zip(members.find(found.digests).tolist(), found.texts, strict=True))
+    texts.pop(-1, None)  # those that are no members, as they lay outside the fit's sample
 
-    fitted = replace(fitted, members=members)
-    if new_texts:
-        fitted = _with_new_clusters(_retrained(fitted, new_texts, seed), texts)
+    fitted = replace(fitted, members=members, others=fitted.others.counting(found))
+    if new.texts:
+        fitted = _with_new_clusters(_retrained(fitted, list(new.texts), seed), texts)
     standing = fitted.members.standing.copy()
     waiting = np.flatnonzero(standing == Standing.WAITING)
     standing[waiting[:-MAX_WAITING]] = Standing.ABSORBED  # the oldest stay in their nearest cluster
@@ -132,7 +130,7 @@ def trends(before: Fitted, after: Fitted, found: Distinct) -> pd.DataFrame:
 
     Clearly: by a factor of 1.5, with a one-sided binomial p below 0.01. Novel texts count for none.
     """
-    batch = after.members.take(after.members.find(found.digests))
+    batch = after.recall(found)
     placed = np.bincount(
         batch.clusters, found.counts * (batch.standing != Standing.WAITING), after.next_id
     )

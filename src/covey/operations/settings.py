@@ -1,11 +1,11 @@
 """The `ingest` and `schedules` sections of params.yaml. See docs/production.md."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 from covey.errors import CoveyError, check_choice
-from covey.experiments.settings import Settings, check_keys
+from covey.experiments.settings import Settings
 from covey.methods.registry import DEFAULT_METHOD, UPDATABLE, build_steps
 
 METRICS = ("acc", "nmi", "ami", "ari", "silhouette")
@@ -40,7 +40,7 @@ class Schedules:
 
 def read_ingest(settings: Settings) -> Ingest:
     """Check the `ingest` section."""
-    ingest = Ingest(**_section(settings, "ingest", Ingest))
+    ingest = settings.section("ingest", Ingest)
     check_choice("metric", ingest.metric, METRICS)
     check_choice("method that can update:", ingest.method, UPDATABLE)
     build_steps(ingest.method, ingest.method_params or {})
@@ -51,12 +51,4 @@ def read_ingest(settings: Settings) -> Ingest:
 
 def read_schedules(settings: Settings) -> Schedules:
     """Check the `schedules` section."""
-    return Schedules(**_section(settings, "schedules", Schedules))
-
-
-def _section(settings: Settings, name: str, kind: Any) -> dict[str, Any]:
-    section = settings.sections.get(name) or {}
-    if not isinstance(section, dict):
-        raise CoveyError(f"`{name}` in params.yaml must map settings to values.")
-    check_keys(name, section, [item.name for item in fields(kind)])
-    return section
+    return settings.section("schedules", Schedules)

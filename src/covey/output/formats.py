@@ -20,7 +20,7 @@ def check_fits(table: Table, formats: Sequence[str]) -> None:
     if "xlsx" in formats and (
         len(table.rows) > _XLSX_ROWS
         or len(table.header) > _XLSX_COLUMNS
-        or max(map(len, chain(table.header, *table.rows))) > _XLSX_CHARACTERS
+        or max(map(len, chain(table.header, chain.from_iterable(table.rows)))) > _XLSX_CHARACTERS
     ):
         raise CoveyError(
             f"An xlsx sheet holds {_XLSX_ROWS:,} rows and {_XLSX_CHARACTERS:,} characters a cell, "

@@ -1,10 +1,9 @@
 """Write a run's results: the input rows with their answers, the clusters, the report, the model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -14,6 +13,7 @@ from covey.model.clusterer import TextClusterer
 from covey.output.folder import MODEL, new_results
 from covey.output.formats import write_table
 from covey.reading.batch import Batch
+from covey.reading.table import Table
 from covey.report.content import Context, content_of
 from covey.report.page import Report
 from covey.spreadsheet import write_frame
@@ -67,19 +67,13 @@ def write_results(
     folder: Path, outcome: Outcome, formats: Sequence[str] = (), with_model: bool = True
 ) -> list[str]:
     """Replace the results in `folder`, as CSV and any other `formats`. Return the names written."""
+    report = outcome.report  # first: the answers reuse the vectors of its sample
     answers = outcome.frame.drop(columns=["novel"] * (outcome.kind == "cluster"))
-    added, table = [str(name) for name in answers.columns], outcome.batch.table
-    report, clusters = outcome.report, outcome.clusters
-
-    def rows() -> Iterator[list[Any]]:
-        for row, answer in zip(table.rows, answers.itertuples(index=False), strict=True):
-            yield [*row, *(answer if answer[0] >= 0 else [None] * len(added))]
+    clusters = outcome.clusters
 
     with new_results(folder) as draft:
         for kind in {"csv", *formats}:
-            write_table(
-                draft / f"assignments.{kind}", [*_clear_of(table.header, added), *added], rows()
-            )
+            write_assignments(draft / f"assignments.{kind}", outcome.batch.table, answers)
             write_table(
                 draft / f"clusters.{kind}", list(clusters), clusters.itertuples(index=False)
             )
@@ -90,6 +84,16 @@ def write_results(
         if with_model and outcome.kind != "assign":
             outcome.model.save(draft / MODEL)
         return sorted(path.name + "/" * path.is_dir() for path in draft.iterdir())
+
+
+def write_assignments(path: Path, table: Table, answers: pd.DataFrame) -> None:
+    """Write each input row with its answers, which are empty for a row with no text."""
+    added = [str(name) for name in answers.columns]
+    rows = (
+        [*row, *(answer if answer[0] >= 0 else [None] * len(added))]
+        for row, answer in zip(table.rows, answers.itertuples(False, None), strict=True)
+    )
+    write_table(path, [*_clear_of(table.header, added), *added], rows)
 
 
 def _clear_of(header: list[str], added: list[str]) -> list[str]:

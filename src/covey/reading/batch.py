@@ -18,6 +18,7 @@ from covey.reading.columns import (
 )
 from covey.reading.sources import STANDARD_INPUT, read_table
 from covey.reading.table import Table, unique_titles
+from covey.spool import spooled
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +32,7 @@ class Batch:
 
     name: str
     table: Table
-    texts: list[str]
+    texts: Sequence[str]
     labels: list[str]
     examples: list[str] | None = None
     dates: "pd.Series | None" = None
@@ -50,6 +51,7 @@ def read(
     date_order: str | None = None,
     by: Sequence[str] = (),
     labels_optional: bool = False,
+    on_disk: bool = False,
 ) -> Batch:
     """Read a file or a folder as `covey cluster` does. The result's `texts` are ready to fit.
 
@@ -60,6 +62,8 @@ def read(
         As the command's options of the same names.
     labels_optional : bool
         Accept a file that lacks the `label` column.
+    on_disk : bool
+        Leave many texts in a temporary file. `texts` is then a sequence, and not always a list.
     """
     table = read_table(source, sheet)
     if labels_optional and label and not has_column(table, label):
@@ -68,7 +72,7 @@ def read(
         text_columns(table, text, label, guide, date, *by),
         unique_titles(table.header),
     )
-    texts = texts_of(table, columns)
+    texts = (spooled if on_disk else list)(texts_of(table, columns))
     check_some_text(any(map(str.strip, texts)))
     notes = [f"Text from: {', '.join(titles[index] for index in columns)}.", *table.notes]
     dates = None

@@ -1,7 +1,7 @@
 """Find the text and the labels in a table."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from covey.errors import CoveyError, unknown
 from covey.reading.table import Table, place_name, unique_titles
@@ -51,7 +51,7 @@ def text_columns(table: Table, names: str | Sequence[str], *others: str | None) 
     candidates = [index for index in range(len(table.header)) if index not in taken]
     if len(candidates) == 1:
         return candidates
-    wordiness = {index: _wordiness(table.column(index)) for index in candidates}
+    wordiness = {index: _wordiness(row[index] for row in table.rows) for index in candidates}
     best = max(wordiness.values(), default=0.0)
     if best == 0:
         raise CoveyError(f"No column holds text. Name one with --text: {', '.join(table.header)}.")
@@ -67,17 +67,21 @@ def count_words(cell: str) -> int:
     return len(_WORD.findall(cell[:1000]))
 
 
-def _wordiness(cells: list[str]) -> float:
+def _wordiness(cells: Iterable[str]) -> float:
     """Return the words per filled cell, counting a repeated value once.
 
     Ids and dates have no words and categories repeat, so free text stands out.
     """
-    filled = [cell for cell in cells if cell.strip()]
-    distinct = list(dict.fromkeys(filled))[:_SAMPLE]
+    distinct: set[str] = set()
+    filled = 0
+    for filled, cell in enumerate(filter(str.strip, cells), start=1):  # noqa: B007
+        distinct.add(cell)
+        if len(distinct) == _SAMPLE:
+            break
     if not distinct:
         return 0.0
     words = sum(map(count_words, distinct)) / len(distinct)
-    variety = len(distinct) / min(len(filled), _SAMPLE)
+    variety = len(distinct) / min(filled, _SAMPLE)
     # Long values are text even when they repeat.
     return words if words >= 6 else words * variety
 
@@ -91,9 +95,9 @@ def date_column(table: Table) -> int | None:
     return None
 
 
-def texts_of(table: Table, columns: Sequence[int]) -> list[str]:
-    """Return each row's text: its cells in `columns`, one under the other."""
-    return ["\n".join(row[index] for index in columns if row[index].strip()) for row in table.rows]
+def texts_of(table: Table, columns: Sequence[int]) -> Iterator[str]:
+    """Yield each row's text: its cells in `columns`, one under the other."""
+    return ("\n".join([row[i] for i in columns if row[i].strip()]) for row in table.rows)
 
 
 def labels_of(table: Table, name: str | None, required: bool = True) -> list[str]:

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import Any
 
 import chardet
@@ -14,6 +14,7 @@ from covey.reading import limits
 from covey.reading.columns import count_words
 from covey.reading.header import SAMPLE_ROWS, table_of
 from covey.reading.table import Table
+from covey.spool import spooled
 
 _ENCODINGS = [
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -63,14 +64,14 @@ def parse_text(data: bytes, separators: str = "\t") -> Table:
             and (_spaced(first) or not any(cell[:1] == " " for cell in first))
         ):
             return _parse(stream, separator)
-    lines = [[line.rstrip("\r\n")] for line in islice(stream, limits.MAX_ROWS + 1)]
-    return Table(["text"], lines)
+    lines = ([line.rstrip("\r\n")] for line in islice(stream, limits.MAX_ROWS + 1))
+    return Table(["text"], spooled(lines))
 
 
 def parse_unnamed(data: bytes) -> Table:
     """Parse text that has no file name to say whether it is a table."""
     table = parse_text(data, "".join(_SEPARATORS))
-    first, *others = table.column(0)[:SAMPLE_ROWS] or [""]
+    first, *others = [row[0] for row in table.rows[:SAMPLE_ROWS]] or [""]
     lone_word = first.isascii() and first.isidentifier() and others
     if table.header == ["text"] and lone_word and all(count_words(o) != 1 for o in others):
         return parse_csv(data)  # one column, under its header
@@ -104,15 +105,16 @@ def _stated_separator(line: str) -> str | None:
 
 def _parse(stream: io.TextIOWrapper, separator: str) -> Table:
     csv.field_size_limit(limits.MAX_CELL_CHARACTERS)
-    rows: list[list[str]] = []
+    numbers = count(1)
     try:
-        rows += _rows(stream, separator, strict=True)
+        counted = zip(_rows(stream, separator, strict=True), numbers, strict=False)
+        rows = spooled(row for row, _ in counted)
     except csv.Error as error:
         if "field limit" in str(error):
             limits.check_cell(limits.MAX_CELL_CHARACTERS + 1)
         # Some programs never quote a cell, so that a text may start with a quote of its own.
-        number, unclosed = len(rows) + 1, "end of data" in str(error)
-        rows = list(_rows(stream, separator, quoting=csv.QUOTE_NONE))
+        number, unclosed = next(numbers), "end of data" in str(error)
+        rows = spooled(_rows(stream, separator, quoting=csv.QUOTE_NONE))
         widths = [len(row) for row in rows if row]
         if (unclosed and separator != "\t") or (widths[0] > 1 and len(set(widths)) > 1):
             fault = "never closes" if unclosed else "closes in the middle of a cell"

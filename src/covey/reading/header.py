@@ -3,11 +3,14 @@
 import re
 import statistics
 from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 
 from covey.errors import CoveyError
 from covey.reading import limits
 from covey.reading.columns import count_words
 from covey.reading.table import Table, place_name
+from covey.spool import spooled
 
 SAMPLE_ROWS = 200
 _FIGURE = re.compile(r"[\W_]*(?:[A-Z]{1,5}-?)?\d[\d\W_TZ]*")  # a number, a date or an id
@@ -17,36 +20,45 @@ _ASKS = re.compile(
 )
 
 
-def table_of(rows: list[list[str]], separator: str | None = None) -> Table:
+def table_of(rows: Sequence[list[str]], separator: str | None = None) -> Table:
     """Return the table below any titles. A `separator` says that the rows were split from text."""
     start = _header_row(rows, separator)
     notes = [f"Rows above the header, skipped: {start}."] if start else []
-    first, body = rows[start], rows[start + 1 :]
-    while body and not body[-1]:
-        body.pop()
-    if len(first) == 1 and separator:  # with a single column, a separator is part of the text
-        body = [[separator.join(row)] for row in body]
-    if _is_data(first, body[:SAMPLE_ROWS]):
+    first, end = rows[start], len(rows)
+    while end > start + 1 and not rows[end - 1]:
+        end -= 1
+
+    def body() -> Iterator[list[str]]:
+        for row in islice(rows, start + 1, end):
+            # With a single column, a separator is part of the text.
+            yield [separator.join(row)] if len(first) == 1 and separator else row
+
+    header, above, number = first, [], start + 2
+    if _is_data(first, list(islice(body(), SAMPLE_ROWS))):
         # With no header to stand above, a sparse first row is data too.
-        body, start = [*rows[:start], first, *body], -1
-        first = [place_name(index) for index in range(len(first))]
+        header, above, number = list(map(place_name, range(len(first)))), [*rows[: start + 1]], 1
         notes = ["There is no header, so the columns are called column_1, column_2 and so on."]
     if separator is None:  # a spreadsheet has no stray separators, only columns with no title
-        first = first + [""] * (max(map(len, body), default=0) - len(first))
-    width = len(first)
-    limits.check_shape(len(body), len(body) * width)
-    for number, row in enumerate(body, start=start + 2):
-        if len(row) != width:
-            if any(cell.strip() for cell in row[width:]):
-                raise CoveyError(
-                    f"row {number} has {len(row)} cells but the header has {width}. "
-                    f"Put quotes around texts that contain {separator!r}."
-                )
-            row[:] = row[:width] + [""] * (width - len(row))
-    return Table(first, body, notes)
+        header = header + [""] * (max(map(len, chain(above, body())), default=0) - len(header))
+    count = len(above) + end - start - 1
+    limits.check_shape(count, count * len(header))
+    evened = _evened(enumerate(chain(above, body()), number), len(header), separator)
+    return Table(header, spooled(evened), notes)
 
 
-def _header_row(rows: list[list[str]], separator: str | None) -> int:
+def _evened(
+    numbered: Iterable[tuple[int, list[str]]], width: int, separator: str | None
+) -> Iterator[list[str]]:
+    for number, row in numbered:
+        if len(row) > width and any(cell.strip() for cell in row[width:]):
+            raise CoveyError(
+                f"row {number} has {len(row)} cells but the header has {width}. "
+                f"Put quotes around texts that contain {separator!r}."
+            )
+        yield row if len(row) == width else row[:width] + [""] * (width - len(row))
+
+
+def _header_row(rows: Sequence[list[str]], separator: str | None) -> int:
     """Return the header or, if there is none, the first full row."""
     sample = rows[:SAMPLE_ROWS]
     filled = [sum(bool(cell.strip()) for cell in row) for row in sample]
@@ -68,7 +80,7 @@ def _header_row(rows: list[list[str]], separator: str | None) -> int:
     return next((i for i in above if not _is_data(rows[i], sample[i + 1 :])), full)
 
 
-def _is_data(first: list[str], body: list[list[str]]) -> bool:
+def _is_data(first: list[str], body: Sequence[list[str]]) -> bool:
     """Say whether some cell of the first row is of a kind with those below, and none is a title."""
     alike = False
     for index, cell in enumerate(map(str.strip, first)):

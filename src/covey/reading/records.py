@@ -11,6 +11,7 @@ from covey.reading import limits
 from covey.reading.columns import count_words
 from covey.reading.delimited import decoded, lines_of
 from covey.reading.table import Table
+from covey.spool import spooled
 
 
 class _Typed(float):
@@ -80,15 +81,18 @@ def parse_parquet(data: bytes) -> Table:
         limits.check_shape(about.num_rows, about.num_rows * about.num_columns)
         groups = map(about.row_group, range(about.num_row_groups))
         limits.check_bytes(sum(group.total_byte_size for group in groups))
-        rows: list[list[str]] = []
-        size = 0
-        for batch in file.iter_batches(batch_size=64):  # a dictionary can expand many times over
-            limits.check_bytes(size := size + batch.nbytes)
-            columns = ([_cell(value) for value in column.to_pylist()] for column in batch.columns)
-            rows += map(list, zip(*columns, strict=True))
+        rows = spooled(_parquet_rows(file))
     except (pyarrow.ArrowException, OSError) as error:
         raise CoveyError(f"it is not a whole Parquet file ({error}). Export it again.") from None
     return Table(header, rows)
+
+
+def _parquet_rows(file: Any) -> Iterator[list[str]]:
+    size = 0
+    for batch in file.iter_batches(batch_size=64):  # a dictionary can expand many times over
+        limits.check_bytes(size := size + batch.nbytes)
+        columns = ([_cell(value) for value in column.to_pylist()] for column in batch.columns)
+        yield from map(list, zip(*columns, strict=True))
 
 
 class _MoreThanOneValueError(CoveyError):
@@ -108,13 +112,13 @@ def _load(text: str, line: int = 1) -> Any:
 
 
 def _table(records: Iterable[Any]) -> Table:
-    flat = [
+    flat = spooled(
         dict(_flattened(record if isinstance(record, dict) else {"text": record}))
         for record in islice(records, limits.MAX_ROWS + 1)
-    ]
+    )
     header = list(dict.fromkeys(key for record in flat for key in record))
     limits.check_shape(len(flat), len(flat) * len(header))
-    return Table(header, [[record.get(key, "") for key in header] for record in flat])
+    return Table(header, spooled([record.get(key, "") for key in header] for record in flat))
 
 
 def _flattened(record: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterator[Any]:

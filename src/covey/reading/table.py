@@ -1,12 +1,13 @@
 """A table whose cells are the strings that were typed."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
 class Table:
-    """A header, and rows that are each as long as it.
+    """A header, and rows that are each as long as it. Many rows are kept on disk.
 
     Attributes
     ----------
@@ -17,7 +18,7 @@ class Table:
     """
 
     header: list[str]
-    rows: list[list[str]]
+    rows: Sequence[list[str]]
     notes: list[str] = field(default_factory=list, compare=False)
     text_column: int | None = field(default=None, compare=False)
 

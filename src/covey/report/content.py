@@ -11,7 +11,7 @@ from covey.arrays import Array, Sparse, group_means, row_sums, stochastic, unit_
 from covey.metrics.agreement import label_scores
 from covey.metrics.neighbours import neighbour_graph
 from covey.model.answers import Answers
-from covey.model.members import Standing
+from covey.model.members import Members, Standing
 from covey.report.breakdowns import cross_table, timeline
 from covey.report.layout import lay_out
 from covey.text.masking import masked
@@ -40,7 +40,9 @@ class Context:
 
 def content_of(answers: Answers, context: Context) -> dict[str, Any]:
     """Return the report's data. Clusters are referred to by their place in `clusters`."""
-    fitted, found, members = answers.fitted, answers.found, answers.members
+    fitted, found = answers.fitted, answers.found
+    sample, graph = _sample(answers)  # first, so that no text is encoded twice
+    verdicts = answers.verdicts
 
     def show(value: Any, most: int = 120) -> str:
         # Masking comes first: a cut could leave half an address that no longer looks like one.
@@ -49,14 +51,13 @@ def content_of(answers: Answers, context: Context) -> dict[str, Any]:
         return text if len(text) <= most else text[: most - 1] + "…"
 
     count = len(fitted.clusters)
-    places = np.searchsorted(fitted.clusters["cluster"].to_numpy(), members.clusters)
+    places = np.searchsorted(fitted.clusters["cluster"].to_numpy(), verdicts.clusters)
     of_row = found.spread(places, -1)
-    centres = group_means(members.meaning, places, count)
-    present = np.bincount(places, minlength=count) > 0
+    sampled = places[: len(sample)]
+    centres = group_means(sample.meaning, sampled, count)
+    present = np.bincount(sampled, minlength=count) > 0
     centres = unit_rows((centres - centres[present].mean(axis=0)) * present[:, None])
-    rows, graph = _sample(answers)
-    points = lay_out(graph, places[rows], centres)
-    shown = rows[:MAP_TEXTS]
+    points = lay_out(graph, sampled, centres)[:MAP_TEXTS]
     changes = pd.DataFrame() if context.changes is None else context.changes
     return {
         "title": show(context.title),
@@ -64,21 +65,21 @@ def content_of(answers: Answers, context: Context) -> dict[str, Any]:
             "rows": len(of_row),
             "empty": int((of_row < 0).sum()),
             "distinct": len(found.texts),
-            "novel": int(found.counts[members.standing == Standing.WAITING].sum()),
+            "novel": int(found.counts[verdicts.standing == Standing.WAITING].sum()),
             "method": show(answers.method),
             "language": fitted.language,
             "masked": context.mask,
         },
         "notes": [show(note, 300) for note in context.notes[:50]],
         "clusters": _clusters(
-            answers, places, centres, _separation(graph, places[rows], count), show
+            answers, sample.meaning, places, centres, _separation(graph, sampled, count), show
         ),
         "groups": fitted.named_hierarchy.map(show).to_dict("records"),
         "kScores": fitted.k_scores.round(3).to_dict("list"),
         "map": {
-            "xy": (points[: len(shown)] * 9999).round().astype(int).ravel().tolist(),
-            "cluster": places[shown].tolist(),
-            "text": _snippets([found.texts[row] for row in shown], show),
+            "xy": (points * 9999).round().astype(int).ravel().tolist(),
+            "cluster": places[: len(points)].tolist(),
+            "text": _snippets(found.texts[: len(points)], show),
         },
         "timeline": None if context.dates is None else timeline(context.dates, of_row, count),
         "by": [
@@ -90,14 +91,14 @@ def content_of(answers: Answers, context: Context) -> dict[str, Any]:
     }
 
 
-def _sample(answers: Answers) -> tuple[Array, Sparse]:
-    """Return the texts to lay out, which come in the order of their hashes, and their links."""
+def _sample(answers: Answers) -> tuple[Members, Sparse]:
+    """Return the first texts, which their hashes make a random sample, and their links."""
     fitted, digests = answers.fitted, answers.found.digests
-    same = np.array_equal(digests, fitted.members.digests)
-    if same and fitted.graph is not None and len(digests) <= 2 * MAP_TEXTS:
-        return np.arange(len(digests)), fitted.graph
-    rows = np.arange(min(len(digests), _SEARCHED_TEXTS))
-    return rows, neighbour_graph(answers.members.meaning[rows], count=10)
+    size = 0 if fitted.graph is None else fitted.graph.shape[0]
+    if 0 < size <= 2 * MAP_TEXTS and np.array_equal(digests[:size], fitted.members.digests[:size]):
+        return answers.examine(size), fitted.graph
+    sample = answers.examine(_SEARCHED_TEXTS)
+    return sample, neighbour_graph(sample.meaning, count=10)
 
 
 def _separation(graph: Sparse, places: Array, count: int) -> Array:
@@ -110,18 +111,20 @@ def _separation(graph: Sparse, places: Array, count: int) -> Array:
 
 
 def _clusters(
-    answers: Answers, places: Array, centres: Array, separation: Array, show: Show
+    answers: Answers, meaning: Any, places: Array, centres: Array, separation: Array, show: Show
 ) -> list[dict[str, Any]]:
-    members, texts = answers.members, answers.found.texts
+    members, texts = answers.verdicts, answers.found.texts
     sizes = np.bincount(places, minlength=len(centres))
     rows_of = np.split(np.argsort(places, kind="stable"), np.cumsum(sizes)[:-1])
     described = []
     for place, (cluster, rows) in enumerate(
         zip(answers.fitted.clusters.to_dict("records"), rows_of, strict=True)
     ):
-        ranked = rows[np.argsort(-(members.meaning[rows] @ centres[place]), kind="stable")[:200]]
-        central = _varied(ranked, members.meaning)
-        doubtful = rows[np.argsort(members.confidence[rows], kind="stable")[: 2 * _EXAMPLES]]
+        sampled = rows[rows < meaning.shape[0]]
+        ranked = sampled[np.argsort(-(meaning[sampled] @ centres[place]), kind="stable")[:200]]
+        by_confidence = rows[np.argsort(members.confidence[rows], kind="stable")]
+        central = _varied(ranked, meaning) or by_confidence[::-1][:_EXAMPLES].tolist()
+        doubtful = by_confidence[: 2 * _EXAMPLES]
         doubtful = doubtful[~np.isin(doubtful, central)][:_EXAMPLES]
         nearest = [
             int(n) for n in np.argsort(-(centres @ centres[place]))[:9] if n != place and sizes[n]
@@ -156,7 +159,7 @@ def _varied(rows: Array, meaning: Any) -> list[int]:
     return chosen
 
 
-def _snippets(texts: list[str], show: Show) -> list[str]:
+def _snippets(texts: Sequence[str], show: Show) -> list[str]:
     """Shorten the texts on the map until they fit their share of the page."""
     snippets, most = [show(text, 240) for text in texts], 240
     while sum(len(s.encode()) + 5 * s.count("<") for s in snippets) > _MAP_BYTES:

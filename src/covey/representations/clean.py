@@ -33,9 +33,7 @@ class Clean(Step):
         kept, stand_ins = np.unique(first, return_inverse=True)
         if len(kept) == len(first) or len(kept) < (state.n_clusters or 1):
             return state
-        guide, given = (own[kept] if own.size else own for own in (state.guide, state.embeddings))
-        texts = [state.texts[row] for row in kept]
-        return replace(state, texts=texts, stand_ins=stand_ins, guide=guide, embeddings=given)
+        return replace(state.take(kept), stand_ins=stand_ins)
 
     @cached_property
     def keys(self) -> set[int]:

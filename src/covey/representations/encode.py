@@ -8,8 +8,9 @@ from covey.encoders.ahead import encoded_ahead
 from covey.encoders.load import DEFAULT_ENCODER, EncoderChoice, encode, full_name
 from covey.errors import CoveyError
 from covey.representations.described import with_nearest
+from covey.representations.estimate import within_budget
 from covey.steps import State, Step
-from covey.text.excerpts import excerpts_of
+from covey.text.excerpts import LENGTH, excerpts_of
 
 
 @dataclass(eq=False)
@@ -51,15 +52,21 @@ class EncoderStep(Step):
 class Encode(EncoderStep):
     """Give each text a vector of length 1.
 
-    With `in_parts`, a long text's is the mean over excerpts from all of it. An encoder of the
-    user's own, which may read any length, always gets whole texts.
+    With `excerpts`, a long text's is the mean over that many passages. An encoder of the user's
+    own, which may read any length, always gets whole texts. With a `budget`, a fit encodes that
+    many texts and estimates the others' vectors, unless it is guided.
     """
 
     name = "encode"
-    reads = ("texts", "embeddings")
-    in_parts: bool = False
+    reads = ("texts", "embeddings", "terms", "guide", "descriptions")
+    excerpts: int = 0
+    excerpt_length: int = LENGTH
+    budget: int = 0
 
     def fit(self, state: State) -> State:
+        if self.budget and not (state.embeddings.size or state.guide.size):
+            vectors = within_budget(state.texts, state.terms, self._vectors, self.budget)
+            return replace(state, embeddings=vectors, vectors=vectors)
         state = self.transform(state)
         if not state.descriptions:
             return state
@@ -69,11 +76,12 @@ class Encode(EncoderStep):
         return replace(state, guide=with_nearest(state.guide, state.descriptions, cosines))
 
     def transform(self, state: State) -> State:
-        if state.embeddings.size:
-            vectors = self.unit(state.embeddings)
-        elif self.in_parts and isinstance(self.encoder, str):
-            parts, shares = excerpts_of(state.texts)
-            vectors = unit_rows(shares @ self.unit(self.run(parts)))
-        else:
-            vectors = self.unit(self.run(state.texts))
+        given = state.embeddings
+        vectors = self.unit(given) if given.size else self._vectors(state.texts)
         return replace(state, embeddings=vectors, vectors=vectors)
+
+    def _vectors(self, texts: list[str]) -> Array:
+        if not (self.excerpts and isinstance(self.encoder, str)):
+            return self.unit(self.run(texts))
+        parts, shares = excerpts_of(texts, self.excerpts, self.excerpt_length)
+        return unit_rows(shares @ self.unit(self.run(parts)))

@@ -1,22 +1,19 @@
 """What the two graph networks share: the device, seeding, early stopping and saved weights."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import torch
 
-from covey import progress
+from covey import devices, progress
 from covey.arrays import Array
 from covey.errors import CoveyError
 
 
 def device() -> Any:
-    """Return the device that COVEY_DEVICE names; by default CUDA if there is one."""
-    return torch.device(
-        os.environ.get("COVEY_DEVICE") or ("cuda" if torch.cuda.is_available() else "cpu")
-    )
+    """Return the chosen device, as PyTorch names it."""
+    return torch.device(devices.device())
 
 
 def tensor(values: Array) -> Any:

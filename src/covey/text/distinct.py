@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from scipy import sparse
 
 from covey.arrays import Array
 from covey.errors import CoveyError
+from covey.spool import View
 
 #: What word processors put in place of the marks that were typed.
 _PLAIN = str.maketrans("\u00a0\u202f\u2018\u2019\u201c\u201d", "  ''\"\"")
@@ -28,7 +29,7 @@ class Distinct:
         For each input row, the index of its text, or -1 if it has none.
     """
 
-    texts: list[str]
+    texts: Sequence[str]
     digests: Array
     counts: Array
     first_rows: Array
@@ -38,20 +39,32 @@ class Distinct:
         """Turn one value per distinct text into one per input row."""
         return np.append(values, np.array([empty], dtype=values.dtype))[self.of_row]
 
+    def take(self, places: Array) -> "Distinct":
+        """Return some of the texts, without the rows that they stood in."""
+        own = self.digests[places], self.counts[places], self.first_rows[places]
+        return Distinct([self.texts[place] for place in places.tolist()], *own, self.of_row[:0])
+
 
 def distinct_texts(items: Any) -> Distinct:
-    """Find the distinct texts in a list, Series, array or one-column table of strings."""
-    texts = [_clean(item) for item in _flatten(items)]
-    rows = np.flatnonzero([bool(text) for text in texts])
-    hashes = b"".join(
-        hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts if text
-    )
+    """Find the distinct texts in a list, Series, array or one-column table of strings.
+
+    Texts that are on disk stay there.
+    """
+    texts = items if isinstance(items, View) else _flatten(items)
+    hashes, filled = bytearray(), bytearray()
+    for text in map(_clean, texts):
+        filled.append(bool(text))
+        if text:
+            hashes += hashlib.blake2b(text.encode(), digest_size=8).digest()
+    rows = np.flatnonzero(np.frombuffer(filled, bool))
     digests, first, inverse, counts = np.unique(
         np.frombuffer(hashes, "<u8"), return_index=True, return_inverse=True, return_counts=True
     )
     of_row = np.full(len(texts), -1)
     of_row[rows] = inverse
-    return Distinct([texts[row] for row in rows[first]], digests, counts, rows[first], of_row)
+    first = rows[first]
+    own = View(len(first), lambda place: _clean(texts[first[place]]))
+    return Distinct(own if isinstance(items, View) else list(own), digests, counts, first, of_row)
 
 
 def _flatten(items: Any) -> list[Any]:

@@ -9,27 +9,29 @@ from covey.arrays import Sparse
 from covey.text.terms import count_ids
 
 _WHOLE = 900  # characters; about 200 tokens, which every usual encoder takes in one pass
-_LENGTH = 450
-_MOST = 4
+MOST, LENGTH = 3, 300
 _WIDE = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")  # scripts with about one token a character
 
 
-def excerpts(text: str) -> list[str]:
-    """Return a short text whole, and of a long one up to four passages from start to end."""
+def excerpts(text: str, most: int = MOST, length: int = LENGTH) -> list[str]:
+    """Return a short text whole, and of a long one up to `most` passages from start to end."""
     scale = 3 if not text.isascii() and len(_WIDE.findall(text[:200])) > 50 else 1
     if len(text) <= _WHOLE // scale:
         return [text]
-    text, length = " ".join(text.split()), _LENGTH // scale
-    count = min(_MOST, -(-len(text) // length))
+    text, length = " ".join(text.split()), length // scale
+    count = min(most, -(-len(text) // length))
     length = min(length, -(-len(text) // count))
     starts = [round(part * (len(text) - length) / max(1, count - 1)) for part in range(count)]
     return [text[_word_start(text, start) : _word_start(text, start + length)] for start in starts]
 
 
-def excerpts_of(texts: Sequence[str]) -> tuple[list[str], Sparse]:
+def excerpts_of(
+    texts: Sequence[str], most: int = MOST, length: int = LENGTH
+) -> tuple[list[str], Sparse]:
     """Return the distinct excerpts of some texts, and the texts x excerpts counts."""
     index: dict[str, int] = {}
-    own = [[index.setdefault(part, len(index)) for part in excerpts(text)] for text in texts]
+    parts = (excerpts(text, most, length) for text in texts)
+    own = [[index.setdefault(part, len(index)) for part in found] for found in parts]
     ids = np.array([number for numbers in own for number in numbers])
     return list(index), count_ids(ids, np.cumsum([0, *map(len, own)]), len(index))
 

@@ -1,0 +1,84 @@
+"""Time the other ways into Covey: starting, rerunning, assigning, Python and the pipeline."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+from inputs import corpus_of
+from processes import HERE, measure
+
+from covey.files import cache_folder
+
+COVEY = [sys.executable, "-m", "covey"]
+_FIT = "import sys, covey; covey.TextClusterer().fit(covey.read(sys.argv[1]).texts)"
+_TRIALS = """
+from pathlib import Path
+from covey.experiments.settings import read_settings
+from covey.experiments.trial import run_trial
+from covey.reading.corpus import load_corpus
+settings = read_settings()
+corpora = {name: load_corpus(dataset) for name, dataset in settings.datasets.items()}
+for trial in settings.trials():
+    folder = Path("plain", trial.dataset, trial.name)
+    assert not run_trial(trial, corpora[trial.dataset], folder, Path("plain/steps")).error
+"""
+
+
+def written(texts: list[str], folder: str) -> Path:
+    pd.DataFrame({"text": texts}).to_csv(path := Path(folder, "in.csv"), index_label="id")
+    return path
+
+
+def start() -> dict:
+    commands = {
+        "`covey --help`": [*COVEY, "--help"],
+        "`import covey`": [sys.executable, "-c", "import covey"],
+        "`import pandas`": [sys.executable, "-c", "import pandas"],
+    }
+    return {
+        title: sorted((measure(command) for _ in range(5)), key=lambda run: run["seconds"])[2]
+        for title, command in commands.items()
+    }
+
+
+def rerun() -> dict:
+    rows = {}
+    for case in ("stackoverflow-2500", "stackoverflow"):
+        with tempfile.TemporaryDirectory() as folder:
+            source = written(texts := corpus_of(case).texts, folder)
+            shutil.copytree(cache_folder() / "encoders", Path(folder, "cache/encoders"))
+            cache = {"COVEY_CACHE": f"{folder}/cache", "COVEY_VECTOR_CACHE_MB": ""}
+            command, size = [*COVEY, "cluster", source, "--out", f"{folder}/out"], len(texts)
+            rows[f"`covey cluster`, {size:,} titles"] = measure(command, **cache)
+            rows[f"The {size:,} again, with `--k 40`"] = measure([*command, "--k", 40], **cache)
+            rows[f"`fit` in Python on the {size:,}"] = measure([sys.executable, "-c", _FIT, source])
+    return rows
+
+
+def assign() -> dict:
+    texts = corpus_of("stackoverflow-1030000").texts
+    with tempfile.TemporaryDirectory() as folder:
+        measure([*COVEY, "cluster", written(texts[:30_000], folder), "--out", f"{folder}/fit"])
+        command = [*COVEY, "assign", f"{folder}/fit/model", written(texts[30_000:], folder)]
+        costs = measure([*command, "--out", f"{folder}/out"])
+    return {"`covey assign`, 1,000,000 new rows, with a model of 30,000": costs}
+
+
+def pipeline() -> dict:
+    dvc = [sys.executable, "-m", "dvc"]
+    with tempfile.TemporaryDirectory() as name:
+        subprocess.run(["git", "clone", "-q", HERE.parent, folder := Path(name)], check=True)
+        (folder / ".venv").symlink_to(sys.prefix)
+        commands = {
+            "The trials of `params.yaml` in one plain process": [sys.executable, "-c", _TRIALS],
+            "`dvc repro` from clean": [*dvc, "repro"],
+            "`dvc repro` unchanged": [*dvc, "repro"],
+            "`dvc status`": [*dvc, "status"],
+        }
+        return {title: measure(command, folder) for title, command in commands.items()}
+
+
+DOORS = start, rerun, assign, pipeline

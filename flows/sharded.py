@@ -1,0 +1,29 @@
+"""The flow that encodes and assigns a corpus of many files."""
+
+from functools import partial
+
+from prefect import flow
+
+from covey.cli.models import load
+from covey.errors import CoveyError
+from covey.experiments.settings import read_settings
+from covey.remote.settings import read_dask, read_shards
+from covey.remote.shards import shards_of, share_model
+from flows.workers import spread
+from tasks.work import as_task
+
+
+@flow(name="shards")
+def assign_shards() -> None:
+    """Label each file that has no result from this model yet. Fails last, if any was refused."""
+    settings = read_settings()
+    dask, wanted = read_dask(settings), read_shards(settings)
+    model = as_task("share model", partial(share_model, load(wanted.model), dask.storage))
+    shards = shards_of(wanted, model)
+    outcomes = spread([(f"assign {shard.name}", shard) for shard in shards], dask)
+    receipts = dict(zip((shard.name for shard in shards), outcomes, strict=True))
+    done = [receipt for receipt in receipts.values() if "rows" in receipt]
+    rows, novel = (sum(receipt[name] for receipt in done) for name in ("rows", "novel"))
+    print(f"Files: {len(done):,}; rows: {rows:,}; novel: {novel:,}. Results are in {wanted.out}")
+    if refused := [f"{name}: {r['refused']}" for name, r in receipts.items() if "refused" in r]:
+        raise CoveyError("\n".join([f"{len(refused)} of the files were refused.", *refused[:20]]))

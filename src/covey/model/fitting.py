@@ -1,0 +1,95 @@
+"""Fit a model: on all the texts or, where they are many, on a sample that places the rest."""
+
+import logging
+from dataclasses import replace
+
+import numpy as np
+
+from covey import progress
+from covey.arrays import Array
+from covey.description.hierarchy import group_clusters
+from covey.description.table import describe
+from covey.grouping.shortcut import Shortcut
+from covey.model.editing import renumbered
+from covey.model.familiarity import Neighbourhood
+from covey.model.fitted import Fitted
+from covey.model.members import Members, Standing, Verdicts
+from covey.steps import Runner, State, Step
+from covey.text.distinct import Distinct
+from covey.text.near_duplicates import originals
+
+_TEXTS_PER_CLUSTER = 20
+_MOST_WITH_COPIES = 5  # times the sample
+
+logger = logging.getLogger(__name__)
+
+
+def fit(steps: list[Step], found: Distinct, state: State, language: str, runner: Runner) -> Fitted:
+    """Run the steps, describe the clusters, and number them from the largest."""
+    rows, given = _sample(steps, state), state.embeddings
+    rest = np.setdiff1d(np.arange(len(found.texts)), rows, assume_unique=True)
+    if len(rest):
+        logger.info(
+            "Fitting on %s of %s distinct texts.", f"{len(rows):,}", f"{len(found.texts):,}"
+        )
+        state = replace(state.take(rows), sampled=not given.size)
+    fitted = _fit_on(steps, found.take(rows), state, language, runner)
+    if len(rest):
+        fitted = _with_the_rest(fitted, found.take(rest), given[rest] if given.size else given)
+    sizes = fitted.recounted().clusters["size"].to_numpy()
+    return renumbered(fitted, _ranks(sizes))
+
+
+def _ranks(sizes: Array) -> Array:
+    return np.argsort(np.argsort(-sizes, kind="stable"))
+
+
+def _sample(steps: list[Step], state: State) -> Array:
+    """Return the first texts, which their hashes make a random sample, and any guiding ones."""
+    size = next((step.sample for step in steps if isinstance(step, Shortcut)), len(state.texts))
+    size = max(size, _TEXTS_PER_CLUSTER * (state.n_clusters or 0))
+    if len(state.texts) <= size:
+        return np.arange(len(state.texts))
+    # Near-copies do not count, or a flood of them would crowd the other subjects out.
+    first = originals(state.texts[: _MOST_WITH_COPIES * size])
+    counted = np.cumsum(first == np.arange(len(first)))
+    return np.union1d(np.flatnonzero(counted <= size), np.flatnonzero(state.guide >= 0))
+
+
+def _fit_on(
+    steps: list[Step], found: Distinct, state: State, language: str, runner: Runner
+) -> Fitted:
+    for step in steps:
+        progress.begin(step.name)
+        state = runner(step, state)
+    progress.begin("name clusters")
+    state = state.for_every_text()
+    cluster_of_group = _ranks(np.bincount(state.labels, found.counts))
+    members = replace(Members.of(found, state), clusters=cluster_of_group[state.labels])
+    clusters = describe(
+        found.texts, state.texts, found.counts, members.clusters, members.meaning, language
+    )
+    clusters["parent"], hierarchy = group_clusters(members.clusters, members.vectors)
+    return Fitted(
+        steps=steps,
+        members=members,
+        others=Verdicts.blank(found.take(np.arange(0))),
+        clusters=clusters,
+        hierarchy=hierarchy,
+        language=language,
+        groups=state.labels,
+        cluster_of_group=cluster_of_group,
+        threshold=Neighbourhood(members).threshold(),
+        next_id=len(clusters),
+        first_born=len(clusters),
+        graph=state.graph,
+    )
+
+
+def _with_the_rest(fitted: Fitted, rest: Distinct, given: Array) -> Fitted:
+    """Place the texts outside the sample. Vectors that the user gave cannot be made again."""
+    standing = np.full(len(rest.texts), Standing.FITTED, np.int8)
+    if given.size:
+        members = fitted.members.join(replace(fitted.examine(rest, given), standing=standing))
+        return replace(fitted, members=members, threshold=Neighbourhood(members).threshold())
+    return replace(fitted, others=replace(fitted.answer(rest, given), standing=standing))

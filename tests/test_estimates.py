@@ -1,0 +1,83 @@
+"""A fit encodes `budget` texts, and estimates the others' vectors where their words allow it."""
+
+import logging
+import zlib
+
+import numpy as np
+import pytest
+
+from covey import TextClusterer
+from covey.arrays import unit_rows
+from covey.cli.main import main
+from covey.encoders import ahead, load
+from covey.methods import diffusion
+from covey.metrics.agreement import label_scores
+from covey.representations import encode as encode_step
+from covey.representations import estimate
+from covey.representations.encode import Encode
+from tests.support import ROOT, hashing_encoder, planted
+
+TEXTS, LABELS = planted(each=200)
+RARE = ["violin cello harp", "flute oboe tuba", "piano drum organ"]
+
+
+def fitted(texts, encoder=hashing_encoder, budget=200, **options):
+    seen = []
+
+    def watched(texts):
+        seen.extend(texts)
+        return encoder(texts)
+
+    model = TextClusterer(n_clusters=3, encoder=watched, method_params={"budget": budget})
+    return model.fit(texts, **options), seen
+
+
+def test_the_budget_goes_to_texts_that_words_do_not_explain(caplog):
+    with caplog.at_level(logging.INFO, "covey"):
+        model, seen = fitted(TEXTS + RARE)
+    assert len(seen) == len(set(seen)) == 200
+    assert set(RARE) < set(seen)
+    assert "Estimated 403 of 603 vectors" in caplog.text
+    assert label_scores(LABELS, model.labels_[:600])["acc"] == 1
+    vectors = model.embed(TEXTS)
+    np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
+    assert (vectors * unit_rows(hashing_encoder(TEXTS))).sum(axis=1).mean() > 0.95
+
+
+def test_every_text_is_encoded_where_words_do_not_predict_vectors():
+    def unrelated(texts):
+        return [np.random.default_rng(zlib.crc32(t.encode())).normal(size=32) for t in texts]
+
+    assert sorted(fitted(TEXTS, unrelated)[1]) == sorted(TEXTS)
+
+
+@pytest.mark.parametrize(
+    "options", [{"budget": 0}, {"budget": 600}, {"examples": ["Food"] + [None] * 599}]
+)
+def test_no_budget_enough_budget_or_guidance_encodes_every_text(options):
+    assert sorted(fitted(TEXTS, **options)[1]) == sorted(TEXTS)
+
+
+@pytest.mark.parametrize("budget", [1, 2, 5, 599])
+def test_any_budget_gives_an_answer(budget):
+    assert label_scores(LABELS, fitted(TEXTS, budget=budget)[0].labels_)["acc"] > 0.95
+
+
+def test_the_commands_head_start_encodes_what_the_fit_asks_for(tmp_path, monkeypatch):
+    load.load_encoder(load.DEFAULT_ENCODER)
+    sizes = []
+    monkeypatch.setattr(estimate.first_batch, "__defaults__", (400,))
+    monkeypatch.setattr(diffusion, "Encode", lambda e, x, budget: Encode(e, x, budget=400))
+    for module in (ahead, encode_step):
+        monkeypatch.setattr(
+            module, "encode", lambda n, t: sizes.append(len(t)) or load.encode(n, t)
+        )
+    assert main(["cluster", str(ROOT / "data/sample.csv"), "--out", str(tmp_path)]) == 0
+    assert sizes[0] == 220
+    assert sum(sizes) <= 500
+
+
+def test_joined_encoders_weigh_alike():
+    one = unit_rows(load.encode(load.DEFAULT_ENCODER, TEXTS[:3]))
+    both = load.encode("all-MiniLM-L6-v2 + all-MiniLM-L6-v2", TEXTS[:3])
+    np.testing.assert_allclose(both, np.hstack([one, one]), atol=1e-6)
