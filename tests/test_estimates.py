@@ -52,13 +52,13 @@ def test_every_text_is_encoded_where_words_do_not_predict_vectors():
 
 
 @pytest.mark.parametrize(
-    "options", [{"budget": 0}, {"budget": 600}, {"examples": ["Food"] + [None] * 599}]
+    "options", [{"budget": 0}, {"budget": 300}, {"examples": ["Food"] + [None] * 599}]
 )
 def test_no_budget_enough_budget_or_guidance_encodes_every_text(options):
     assert sorted(fitted(TEXTS, **options)[1]) == sorted(TEXTS)
 
 
-@pytest.mark.parametrize("budget", [1, 2, 5, 599])
+@pytest.mark.parametrize("budget", [1, 2, 5, 299])
 def test_any_budget_gives_an_answer(budget):
     assert label_scores(LABELS, fitted(TEXTS, budget=budget)[0].labels_)["acc"] > 0.95
 
@@ -66,14 +66,14 @@ def test_any_budget_gives_an_answer(budget):
 def test_the_commands_head_start_encodes_what_the_fit_asks_for(tmp_path, monkeypatch):
     load.load_encoder(load.DEFAULT_ENCODER)
     sizes = []
-    monkeypatch.setattr(estimate.first_batch, "__defaults__", (400,))
-    monkeypatch.setattr(diffusion, "Encode", lambda e, x, budget: Encode(e, x, budget=400))
+    monkeypatch.setattr(estimate.first_batch, "__defaults__", (200,))
+    monkeypatch.setattr(diffusion, "Encode", lambda e, x, budget: Encode(e, x, budget=200))
     for module in (ahead, encode_step):
         monkeypatch.setattr(
             module, "encode", lambda n, t: sizes.append(len(t)) or load.encode(n, t)
         )
     assert main(["cluster", str(ROOT / "data/sample.csv"), "--out", str(tmp_path)]) == 0
-    assert sizes[0] == 220
+    assert sizes[0] == 110
     assert sum(sizes) <= 500
 
 

@@ -20,7 +20,7 @@ class Shortcut(Step):
 
     name = "shortcut"
     sample: int = 20_000
-    sure_lead: float = 0.25
+    sure_lead: float = 0.2
 
     def fit(self, state: State) -> State:
         if state.sampled and state.terms.nnz and state.labels.max():

@@ -7,11 +7,12 @@ from covey.cores import on_all_cores
 from covey.grouping.centres import fill_empty, two_nearest
 from covey.grouping.guidance import steered
 from covey.grouping.merge_tree import Tree, best_count
-from covey.grouping.mixture import predictiveness
+from covey.grouping.mixture import Refine, predictiveness
 from covey.steps import State, Step
 
 _EXPONENTS = (0.8, 0.6, 1.0, 0.4)
 _POLISH_ROUNDS = 3
+_TRIAL_ROUNDS = 2
 
 
 @dataclass(eq=False)
@@ -32,7 +33,11 @@ class TreeCut(Step):
 
         def scored_cut(exponent: float) -> tuple[float, Array]:
             labels = _polished(state.vectors, tree.merged_by(exponent).labels(count))
-            return predictiveness(present, labels) if present.nnz else 0, labels
+            if len(exponents) == 1 or not present.nnz:
+                return 0, labels
+            # Rough borders would hide which cut has the better subjects.
+            refined = Refine(_TRIAL_ROUNDS).fit(replace(state, labels=labels)).labels
+            return predictiveness(present, refined), labels
 
         exponents = _EXPONENTS if self.merge_exponent is None else [self.merge_exponent]
         _, labels = max(on_all_cores(scored_cut, exponents), key=lambda cut: cut[0])

@@ -19,7 +19,7 @@ def _from_1(content: dict[str, Any]) -> None:
         if "in_parts" in (own := step["parameters"]):
             own |= {"excerpts": 4 * own.pop("in_parts"), "excerpt_length": 450, "budget": 0}
     if content["settings"]["method"] == "diffusion":
-        parameters = {"sample": 20_000, "sure_lead": 0.25}
+        parameters = {"sample": 20_000, "sure_lead": 0.2}
         fitted["steps"].append({"name": "shortcut", "parameters": parameters, "learned": {}})
 
 

@@ -24,8 +24,11 @@ logger = logging.getLogger(__name__)
 
 
 def first_batch(size: int, budget: int = BUDGET) -> int:
-    """Return how many of the first texts are encoded whatever their words."""
-    return size if size <= budget else max(1, round(0.55 * budget))
+    """Return how many of the first texts are encoded whatever their words.
+
+    Estimates blur fine subjects a little, which is worth it only to skip most of the texts.
+    """
+    return size if size <= 2 * budget else max(1, round(0.55 * budget))
 
 
 def within_budget(
@@ -38,7 +41,7 @@ def within_budget(
     estimates for held-out texts are poor, all are encoded.
     """
     size, first = len(texts), first_batch(len(texts), budget)
-    with progress.part(0, first / min(size, budget)):
+    with progress.part(0, min(1, first / min(size, budget))):
         known = encode(texts[:first])
     if first == size:
         return known
