@@ -1,6 +1,6 @@
 """Measure the default method's accuracy, and rewrite the tables of docs/accuracy.md.
 
-    python benchmarks/accuracy.py peers ablations variations guidance effort names
+    python benchmarks/accuracy.py peers ablations variations guidance effort savings names
 
 Each finished cell is kept in .work/accuracy, so an interrupted run carries on where it stopped.
 """
@@ -38,8 +38,6 @@ ABLATIONS = {
     "Always exponent 0.6": {"merge_exponent": 0.6},
     "No refinement": {"refine_rounds": 0},
 }
-#: The larger encoder takes hours on two cores, so the other corpora are sampled.
-WHOLE_AT_HIGH_EFFORT = ("tweet", "gnews_t", "stackoverflow", "banking77")
 
 
 @cache
@@ -190,12 +188,45 @@ def guidance(arguments: argparse.Namespace) -> None:
 def effort(arguments: argparse.Namespace) -> None:
     rows = {}
     for name in arguments.corpora:
-        corpus = corpus_of(name, size := None if name in WHOLE_AT_HIGH_EFFORT else 500)
-        rows[name + f", {size or 0:,} texts" * bool(size)] = {
+        corpus = corpus_of(name)
+        rows[name] = {
             level: np.mean([covey_run(corpus, seed, **parameters)["acc"] for seed in SEEDS])
             for level, parameters in (("normal", {}), ("high", {"effort": "high"}))
         }
     publish(PAGE, "effort", with_mean(rows))
+
+
+def savings(arguments: argparse.Namespace) -> None:
+    """Try what large corpora get on real ones, by halving the sample."""
+    rows, novel = {}, {}
+    for name in ("stackoverflow", "biomedical", "20ng", "banking77"):
+        corpus = corpus_of(name)
+        half = {"budget": 0, "sample": len(corpus.texts) // 2}
+        settings = {
+            "All encoded": {"budget": 0},
+            "Estimates": {"budget": len(corpus.texts) * 3 // 8},
+            "Half fitted": half | {"sure_lead": 9.0},
+            "Half fitted, shortcut": half,
+        }
+        runs = {
+            title: pd.DataFrame(covey_run(corpus, seed, **own) for seed in SEEDS).mean()
+            for title, own in settings.items()
+        }
+        rows[name] = {title: "{acc:.1f} / {ami:.1f}".format(**run) for title, run in runs.items()}
+        novel[name] = {title: flagged(corpus, own) for title, own in settings.items()}
+    publish("scale.md", "savings", pd.DataFrame(rows).T.rename_axis("ACC / AMI"))
+    publish("scale.md", "novel", pd.DataFrame(novel).T.rename_axis("Known / unknown"))
+
+
+def flagged(corpus: Corpus, parameters: dict) -> str:
+    """Fit without a fifth of the classes, and say how much of them and of the others is novel."""
+    texts, random = np.array(corpus.texts, object), np.random.default_rng(0)
+    classes = random.permutation(np.unique(corpus.labels))
+    unknown = np.isin(corpus.labels, classes[: len(classes) // 5])
+    held = random.random(len(texts)) < 0.05
+    model = TextClusterer(method_params=parameters).fit(texts[~held & ~unknown])
+    shares = (model.assign(texts[held & own])["novel"].mean() for own in (~unknown, unknown))
+    return " / ".join(f"{100 * share:.0f}" for share in shares)
 
 
 def names(arguments: argparse.Namespace) -> None:
@@ -224,7 +255,8 @@ def names(arguments: argparse.Namespace) -> None:
 
 def main() -> None:
     parts = {
-        part.__name__: part for part in (peers, ablations, variations, guidance, effort, names)
+        part.__name__: part
+        for part in (peers, ablations, variations, guidance, effort, savings, names)
     }
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="+", choices=parts)

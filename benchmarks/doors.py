@@ -15,6 +15,8 @@ from covey.files import cache_folder
 COVEY = [sys.executable, "-m", "covey"]
 _FIT = "import sys, covey; covey.TextClusterer().fit(covey.read(sys.argv[1]).texts)"
 _TRIALS = """
+from covey.cli.main import tune_process
+tune_process()
 from pathlib import Path
 from covey.experiments.settings import read_settings
 from covey.experiments.trial import run_trial

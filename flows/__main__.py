@@ -1,46 +1,21 @@
-"""The entry points that dvc.yaml and the Makefile call."""
+"""The entry point of `python -m flows`."""
 
-import argparse
+import gc
 import os
 import sys
-from importlib import import_module
 
-from covey.cli.main import share_cores
-from covey.errors import CoveyError
+from covey.cli.main import tune_process
+from flows.commands import run
+from flows.warm import run_stage
 
-#: Name: the module that holds the function of that name, its arguments, and what it does.
-_COMMANDS = {
-    "plan": ("stages", [], "check params.yaml and fingerprint data and code"),
-    "prepare": ("stages", ["dataset"], "read or download a dataset"),
-    "cluster": ("stages", ["dataset", "method"], "run one method on one dataset"),
-    "report": ("stages", [], "update MLflow and print the leaderboard"),
-    "experiments": ("experiments", ["names*"], "run experiments of params.yaml (default: all)"),
-    "shards": ("shards", [], "label the files that `shards` in params.yaml names"),
-    "ingest": ("serve", [], "take in the files that are in the inbox now"),
-    "serve": ("serve", [], "run the ingest and compare deployments on their schedules"),
-    "ui": ("ui", [], "open MLflow's and Prefect's UIs"),
-}
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m flows")
-    commands = parser.add_subparsers(dest="command", required=True)
-    for name, (_, names, summary) in _COMMANDS.items():
-        command = commands.add_parser(name, help=summary)
-        for argument in names:
-            command.add_argument(argument.rstrip("*"), nargs="*" if "*" in argument else None)
-    arguments = vars(parser.parse_args())
-    name = arguments.pop("command")
-    os.environ.setdefault("PREFECT_LOGGING_LEVEL", "WARNING")
-    share_cores()
-    try:
-        getattr(import_module(f"flows.{_COMMANDS[name][0]}"), name)(**arguments)
-    except CoveyError as error:
-        print(f"covey: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
-    return 0
-
-
-sys.exit(main())
+os.environ.setdefault("PREFECT_LOGGING_LEVEL", "WARNING")
+tune_process()
+words = sys.argv[1:]
+try:
+    # `plan` and `report` run even when nothing has changed, and then need no server.
+    status = run_stage(words, start=words[:1] in (["prepare"], ["cluster"]))
+except KeyboardInterrupt:
+    status = 130
+status = run(words) if status is None else status
+gc.freeze()  # spares the sweep at exit
+sys.exit(status)

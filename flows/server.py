@@ -12,6 +12,7 @@ import subprocess
 import sys
 import time
 import urllib.request
+from collections.abc import Callable
 from pathlib import Path
 
 import psutil
@@ -22,20 +23,27 @@ from covey.files import lock_on
 HOME = Path(".work/prefect")
 _LEASES = HOME / "leases"
 _ADDRESS = HOME / "address"
+#: `python -m prefect`, without the garbage collections that slow its start.
+_PREFECT = (
+    "import gc, runpy; gc.set_threshold(200_000); runpy.run_module('prefect', {}, '__main__')"
+)
 _START_SECONDS = 180
 _LINGER_SECONDS = 6  # the server writes task records in batches, every five seconds
 
 
-def connect() -> str:
-    """Point Prefect at a running server and return its address. Call before importing Prefect."""
+def connect(meanwhile: Callable[[], object] = lambda: None) -> str:
+    """Point Prefect at a running server and return its address. Call before importing Prefect.
+
+    If a server has to start, `meanwhile` runs during the wait, and may import Prefect.
+    """
     os.environ.update(DO_NOT_TRACK="1", PREFECT_SERVER_ANALYTICS_ENABLED="false")
     os.environ.setdefault("PREFECT_LOGGING_TO_API_WHEN_MISSING_FLOW", "ignore")
     if not os.environ.get("PREFECT_API_URL"):
         os.environ["PREFECT_HOME"] = str(HOME.resolve())
         _LEASES.mkdir(parents=True, exist_ok=True)
         with lock_on(HOME):
-            (_LEASES / _identity(_owner())).touch()
-            os.environ["PREFECT_API_URL"] = f"{_running() or _start()}/api"
+            (_LEASES / (dvc_identity() or _identity(psutil.Process()))).touch()
+            os.environ["PREFECT_API_URL"] = f"{_running() or _start(meanwhile)}/api"
     return os.environ["PREFECT_API_URL"].rstrip("/").removesuffix("/api")
 
 
@@ -58,28 +66,28 @@ def wait_until_up(url: str, process: subprocess.Popen[bytes], log: Path) -> None
         try:
             direct.open(url, timeout=5).close()
         except OSError:
-            time.sleep(0.2)
+            time.sleep(0.1)
         else:
             return
     process.terminate()
     raise CoveyError(f"The server for {url} did not start. See {log}.")
 
 
-def _owner() -> psutil.Process:
-    """Return the `dvc` process that this one is a stage of, or this process."""
-    own = psutil.Process()
+def dvc_identity() -> str | None:
+    """Identify the `dvc` process that this one is a stage of, if any."""
     if "DVC_STAGE" in os.environ:
-        for parent in own.parents():
+        for parent in psutil.Process().parents():
             if any(Path(word).name == "dvc" for word in parent.cmdline()[:3]):
-                return parent
-    return own
+                return _identity(parent)
+    return None
 
 
 def _identity(process: psutil.Process) -> str:
     return f"{process.pid}-{process.create_time():.0f}"  # ids alone are reused
 
 
-def _alive(identity: str) -> bool:
+def alive(identity: str) -> bool:
+    """Say whether the process of an identity still runs."""
     try:
         process = psutil.Process(int(identity.partition("-")[0]))
         return _identity(process) == identity and process.status() != psutil.STATUS_ZOMBIE
@@ -91,10 +99,10 @@ def _running() -> str | None:
     if not _ADDRESS.exists():
         return None
     keeper, url, home = _ADDRESS.read_text().split(maxsplit=2)
-    return url if _alive(keeper) and home == str(HOME.resolve()) else None
+    return url if alive(keeper) and home == str(HOME.resolve()) else None
 
 
-def _start() -> str:
+def _start(meanwhile: Callable[[], object]) -> str:
     port, log = free_port(4200), HOME / "server.log"
     with log.open("wb") as output:
         keeper = subprocess.Popen(
@@ -105,6 +113,8 @@ def _start() -> str:
             start_new_session=True,
         )
     url = f"http://127.0.0.1:{port}"
+    os.environ["PREFECT_API_URL"] = f"{url}/api"
+    meanwhile()
     wait_until_up(f"{url}/api/health", keeper, log)
     _ADDRESS.write_text(f"{_identity(psutil.Process(keeper.pid))} {url} {HOME.resolve()}")
     return url
@@ -112,7 +122,7 @@ def _start() -> str:
 
 def _has_users() -> bool:
     for lease in list(_LEASES.glob("*")):
-        if _alive(lease.name):
+        if alive(lease.name):
             return True
         lease.unlink(missing_ok=True)
     return False
@@ -122,8 +132,10 @@ def _keep(port: str) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     lock = lock_on(HOME)
     server = subprocess.Popen(
-        [sys.executable, "-m", "prefect", "server", "start", "--host", "127.0.0.1", "--port", port],
-        env=os.environ | {"PREFECT_API_URL": f"http://127.0.0.1:{port}/api"},
+        [sys.executable, "-c", _PREFECT, "server", "start", "--host", "127.0.0.1", "--port", port],
+        env={"PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false"}  # the flows use none
+        | os.environ
+        | {"PREFECT_API_URL": f"http://127.0.0.1:{port}/api"},
     )
     try:
         used = time.monotonic()

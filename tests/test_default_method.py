@@ -93,7 +93,7 @@ def test_the_end_of_a_long_document_counts_at_a_bounded_cost(tickets, messages):
     ]
     assert accuracy(labels[::3], TextClusterer(n_clusters=4).fit_predict(long)) > 0.9
     book = " ".join(messages) * 20 + " The end."
-    assert sum(map(len, excerpts(book))) < 2000
+    assert sum(map(len, excerpts(book))) < 1000
     assert excerpts(book)[-1].endswith("The end.")
 
 

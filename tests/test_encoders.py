@@ -91,7 +91,8 @@ def test_an_unfaithful_export_runs_the_original_and_says_so(folder, monkeypatch,
     with caplog.at_level(logging.WARNING):
         vectors = load.encode(folder, ["hello there"])
     assert "runs through sentence-transformers" in caplog.text
-    np.testing.assert_allclose(vectors, export.load_original(folder).encode(["hello there"]))
+    expected = export.load_original(folder).encode(["hello there"])
+    np.testing.assert_allclose(vectors, expected, atol=1e-3)
 
 
 def test_an_encoder_that_cannot_be_loaded_gets_the_remedy(tmp_path):

@@ -36,15 +36,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def share_cores() -> None:
-    """Make idle OpenMP threads sleep. On a busy machine, their spinning stalls training."""
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+def tune_process() -> None:
+    """Make the settings that suit a process of Covey's own, and that a library must leave alone."""
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # spinning threads stall a busy machine
+    gc.set_threshold(200_000)  # imports and runs make millions of small objects and few cycles
 
 
 def run() -> None:
     """The program's entry point."""
-    share_cores()
-    gc.set_threshold(200_000)  # a run makes millions of small objects and few cycles
+    tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal can show every name
     status = main()
