@@ -129,3 +129,6 @@ def test_shards_in_any_storage_are_done_once_and_a_bad_one_is_named(tmp_path, mo
         assert good()["rows"] == 2
     system.pipe(f"{root}/a.txt", b"oven flour\ngoal striker\norbit")
     assert good()["rows"] == 3
+    system.pipe({f"{root}/a.txt": b"", f"{root}/_SUCCESS": b""})
+    assert [list(shard()) for shard in shards_of(settings, model)] == [["refused"]] * 2
+    assert not system.glob(f"{root}/out/a.txt*")

@@ -81,3 +81,10 @@ def test_joined_encoders_weigh_alike():
     one = unit_rows(load.encode(load.DEFAULT_ENCODER, TEXTS[:3]))
     both = load.encode("all-MiniLM-L6-v2 + all-MiniLM-L6-v2", TEXTS[:3])
     np.testing.assert_allclose(both, np.hstack([one, one]), atol=1e-6)
+
+
+def test_estimates_do_not_make_known_subjects_novel():
+    model, _ = fitted(planted(each=700)[0], budget=900)
+    more = planted(each=150, seed=5)[0]
+    assert 0.02 < model.assign(more)["novel"].mean() < 0.15
+    assert model.partial_fit(more).n_clusters_ == 3

@@ -130,3 +130,14 @@ def test_ridge_agrees_with_scikit_learn():
     wanted = np.eye(4, dtype=np.float32)[np.arange(200) % 4]
     expected = Ridge(fit_intercept=False).fit(rows.toarray(), wanted).coef_.T
     np.testing.assert_allclose(ridge(rows, wanted), expected, atol=1e-3)
+
+
+def test_a_rare_subject_that_was_named_or_is_described_joins_the_sample(model):
+    rare = BANKING[:12]
+    earlier = copy.copy(model).partial_fit(rare).rename(3, "Mine")
+    refit = sampled(k=4).fit(TEXTS + rare, inherit=earlier)
+    described = sampled(k=4).fit(TEXTS + rare, descriptions={"Mine": "loans and mortgages, debt"})
+    for found in (refit, described):
+        names = found.assign(TEXTS + rare)["cluster_name"]
+        assert (names[900:] == "Mine").all()
+        assert (names[:900] == "Mine").sum() < 3

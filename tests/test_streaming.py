@@ -1,6 +1,9 @@
 """Long tables lie on disk, and read the same."""
 
+import pickle
 import tracemalloc
+from functools import partial
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -24,6 +27,7 @@ TABLE = pd.DataFrame({"id": [f"{n:04}" for n in range(len(TEXTS))], "message": T
 def test_a_spool_acts_as_its_list(items, data):
     on_disk = spool.Spool(iter(items))
     assert (list(on_disk), len(on_disk)) == (items, len(items))
+    assert pickle.loads(pickle.dumps(on_disk)) == items == on_disk != [*items, []]
     part = data.draw(st.slices(len(items)))
     assert on_disk[part] == items[part]
     assert list(zip(on_disk, reversed(on_disk), strict=True)) == list(
@@ -64,3 +68,12 @@ def test_a_long_table_is_not_held_in_memory(tmp_path, monkeypatch):
     tracemalloc.stop()
     assert len(batch.texts) == 5000
     assert held < source.stat().st_size / 4
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_temporary_disk_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(spool, "IN_MEMORY", 10)
+    monkeypatch.setattr(spool.tempfile, "TemporaryFile", partial(Path("/dev/full").open, "wb", 0))
+    TABLE.to_parquet(tmp_path / "in.parquet")
+    with pytest.raises(covey.CoveyError, match="set TMPDIR"):
+        covey.read(tmp_path / "in.parquet")

@@ -8,7 +8,10 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
+from operator import eq
 from typing import Any, TypeVar
+
+from covey.errors import CoveyError
 
 Item = TypeVar("Item")
 
@@ -39,6 +42,14 @@ class View(Sequence[Item]):
     def __iter__(self) -> Iterator[Item]:
         return map(self._item, self._positions)
 
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, list | View) and len(self) == len(other) and all(map(eq, self, other))
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (), None, iter(self)
+
 
 class Spool(View[Item]):
     """Items in a file that has no name, and so is gone with the process."""
@@ -47,7 +58,14 @@ class Spool(View[Item]):
         file, ends, size = tempfile.TemporaryFile(), array("q", [0]), 0  # noqa: SIM115
         weakref.finalize(self, file.close)
         while block := list(islice(items, _BLOCK)):
-            ends.append(ends[-1] + file.write(marshal.dumps(block)))
+            try:
+                ends.append(ends[-1] + file.write(marshal.dumps(block)))
+                file.flush()
+            except OSError as error:
+                raise CoveyError(
+                    f"a long table needs room in {tempfile.gettempdir()} ({error}). "
+                    "Free some, or set TMPDIR to another folder."
+                ) from None
             size += len(block)
         lock = threading.Lock()
 

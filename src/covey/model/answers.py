@@ -27,7 +27,8 @@ class Answers:
     def examine(self, count: int | None = None) -> Members:
         """Return the vectors of the first texts, or of all. `verdicts` then skips that work."""
         rows = np.arange(len(self.found.digests))[:count]
-        self._examined = self.fitted.examine(self.found.take(rows), self.given[:count])
+        found = self.found if count is None else self.found.take(rows)
+        self._examined = self.fitted.examine(found, self.given[:count])
         return self._examined
 
     @cached_property

@@ -156,7 +156,7 @@ class TextClusterer(
                 )
             state, names = guide.guided(state, found, examples, descriptions)
         previous = None if inherit is None else inherit._fitted()
-        fitted = fit(steps, found, state, language, runner)
+        fitted = fit(steps, found, state, language, runner, previous)
         changes = pd.DataFrame(columns=updating.CHANGES)
         batches = [updating.batch_identity(found, source)]
         if previous:
@@ -169,7 +169,8 @@ class TextClusterer(
     def recut(self, X: Any, n_clusters: int | None) -> "TextClusterer":
         """Return a new model of the texts with another k, without encoding seen texts again.
 
-        Its clusters are new ones: ids, edits and guidance do not carry over.
+        Its clusters are new ones: ids, edits and guidance do not carry over. A corpus that was
+        fitted on a sample is fitted afresh, with the help of the vector cache.
         """
         encoders = [step.encoder for step in self._fitted().steps if isinstance(step, Encode)]
         texts = X if hasattr(X, "__len__") else list(X)

@@ -26,11 +26,11 @@ class Neighbourhood:
     def _index(self) -> Index:
         return Index(self._members.meaning)
 
-    def threshold(self) -> float:
-        """Return the familiarity below which NOVEL_SHARE of the members fall, each left out."""
+    def threshold(self, first: int | None = None) -> float:
+        """Return the familiarity below which NOVEL_SHARE of the `first` members by hash fall."""
         if len(self._members) < 2:
             return _FEW_TEXTS_THRESHOLD
-        sample = np.argsort(self._members.digests)[:_CALIBRATION_TEXTS]
+        sample = np.argsort(self._members.digests)[: first or _CALIBRATION_TEXTS]
         others = self._index.search(self._members.meaning[sample], count=_CLOSEST + 1)[1][:, 1:]
         if (varied := others[:, -1] < 0.9999).any():  # many near-copies would raise the bar
             others = others[varied]

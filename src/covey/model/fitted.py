@@ -130,6 +130,7 @@ class Fitted:
         if not len(unseen):
             return known
         known = known.take(np.flatnonzero(places >= 0))
+        unseen = unseen[np.argsort(found.first_rows[unseen])]
         joined = known.join(*_in_blocks(partial(self._examine_unseen, found, given), unseen))
         return joined.take(joined.find(found.digests))
 
@@ -165,6 +166,12 @@ class Fitted:
             confidence=confidence.clip(0, 1),
             standing=standing.astype(np.int8),
         )
+
+    def calibrated(self) -> "Fitted":
+        """Return this state with the threshold that its members give."""
+        # Estimated vectors, and those that taught them, are closer together than a new text's.
+        usable = (step.untaught_ for step in self.steps if hasattr(step, "untaught_"))
+        return replace(self, threshold=Neighbourhood(self.members).threshold(next(usable, None)))
 
     def recounted(self) -> "Fitted":
         """Return this state with each cluster's size brought in line with its texts."""

@@ -9,24 +9,27 @@ from covey import progress
 from covey.arrays import Array
 from covey.description.hierarchy import group_clusters
 from covey.description.table import describe
-from covey.grouping.shortcut import Shortcut
 from covey.model.editing import renumbered
-from covey.model.familiarity import Neighbourhood
 from covey.model.fitted import Fitted
 from covey.model.members import Members, Standing, Verdicts
+from covey.model.sampling import sample_of
 from covey.steps import Runner, State, Step
 from covey.text.distinct import Distinct
-from covey.text.near_duplicates import originals
-
-_TEXTS_PER_CLUSTER = 20
-_MOST_WITH_COPIES = 5  # times the sample
 
 logger = logging.getLogger(__name__)
 
 
-def fit(steps: list[Step], found: Distinct, state: State, language: str, runner: Runner) -> Fitted:
+def fit(
+    steps: list[Step],
+    found: Distinct,
+    state: State,
+    language: str,
+    runner: Runner,
+    previous: Fitted | None,
+) -> Fitted:
     """Run the steps, describe the clusters, and number them from the largest."""
-    rows, given = _sample(steps, state), state.embeddings
+    earlier = previous.recall(found).clusters if previous else np.empty(0)
+    rows, given = sample_of(steps, state, language, earlier), state.embeddings
     rest = np.setdiff1d(np.arange(len(found.texts)), rows, assume_unique=True)
     if len(rest):
         logger.info(
@@ -42,18 +45,6 @@ def fit(steps: list[Step], found: Distinct, state: State, language: str, runner:
 
 def _ranks(sizes: Array) -> Array:
     return np.argsort(np.argsort(-sizes, kind="stable"))
-
-
-def _sample(steps: list[Step], state: State) -> Array:
-    """Return the first texts, which their hashes make a random sample, and any guiding ones."""
-    size = next((step.sample for step in steps if isinstance(step, Shortcut)), len(state.texts))
-    size = max(size, _TEXTS_PER_CLUSTER * (state.n_clusters or 0))
-    if len(state.texts) <= size:
-        return np.arange(len(state.texts))
-    # Near-copies do not count, or a flood of them would crowd the other subjects out.
-    first = originals(state.texts[: _MOST_WITH_COPIES * size])
-    counted = np.cumsum(first == np.arange(len(first)))
-    return np.union1d(np.flatnonzero(counted <= size), np.flatnonzero(state.guide >= 0))
 
 
 def _fit_on(
@@ -79,11 +70,11 @@ def _fit_on(
         language=language,
         groups=state.labels,
         cluster_of_group=cluster_of_group,
-        threshold=Neighbourhood(members).threshold(),
+        threshold=0,
         next_id=len(clusters),
         first_born=len(clusters),
         graph=state.graph,
-    )
+    ).calibrated()
 
 
 def _with_the_rest(fitted: Fitted, rest: Distinct, given: Array) -> Fitted:
@@ -91,5 +82,5 @@ def _with_the_rest(fitted: Fitted, rest: Distinct, given: Array) -> Fitted:
     standing = np.full(len(rest.texts), Standing.FITTED, np.int8)
     if given.size:
         members = fitted.members.join(replace(fitted.examine(rest, given), standing=standing))
-        return replace(fitted, members=members, threshold=Neighbourhood(members).threshold())
+        return replace(fitted, members=members).calibrated()
     return replace(fitted, others=replace(fitted.answer(rest, given), standing=standing))

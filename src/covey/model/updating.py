@@ -13,7 +13,6 @@ from covey.arrays import Array, group_means, unit_rows
 from covey.description.table import describe
 from covey.grouping.centres import Grouping
 from covey.model.discovery import discover
-from covey.model.familiarity import Neighbourhood
 from covey.model.fitted import Fitted
 from covey.model.members import Standing
 from covey.steps import State, Step
@@ -64,12 +63,8 @@ def absorb(fitted: Fitted, found: Distinct, given: Array, seed: int) -> Fitted:
     waiting = np.flatnonzero(standing == Standing.WAITING)
     standing[waiting[:-MAX_WAITING]] = Standing.ABSORBED  # the oldest stay in their nearest cluster
     members = replace(fitted.members, standing=standing)
-    return replace(
-        fitted,
-        members=members,
-        waiting=[texts[row] for row in waiting[-MAX_WAITING:].tolist()],
-        threshold=Neighbourhood(members).threshold(),
-    ).recounted()
+    kept = [texts[row] for row in waiting[-MAX_WAITING:].tolist()]
+    return replace(fitted, members=members, waiting=kept).calibrated().recounted()
 
 
 def _retrained(fitted: Fitted, texts: list[str], seed: int) -> Fitted:

@@ -42,6 +42,9 @@ def read_shards(settings: Settings) -> Shards:
         raise CoveyError(
             "`shards` in params.yaml needs a model: a folder or models:/NAME@champion."
         )
+    names = shards.text if isinstance(shards.text, list | tuple) else [shards.text]
+    if not all(isinstance(name, str) for name in names):
+        raise CoveyError("In `shards`, text must be a column's name in quotes, or a list of them.")
     files, out = (_address("shards", name, getattr(shards, name)) for name in ("files", "out"))
     return replace(shards, files=files, out=out)
 

@@ -20,6 +20,7 @@ from covey.remote import storage
 from covey.remote.settings import Shards
 
 _INDEX = "model.json"
+_RESULTS = "receipt.json", "assignments.csv", "vectors.npy"
 
 
 def share_model(model: TextClusterer, shared: str) -> str:
@@ -39,7 +40,7 @@ def shards_of(settings: Shards, model: str) -> list["Shard"]:
     shards = [
         Shard(system.unstrip_protocol(path), path.removeprefix(root + "/"), model, settings)
         for path, entry in sorted(system.glob(pattern, detail=True).items())
-        if entry["type"] == "file" and not path.rpartition("/")[2].startswith(".")
+        if entry["type"] == "file" and not path.rpartition("/")[2].startswith((".", "_"))
     ]
     shards = [shard for shard in shards if not shard.url.startswith(settings.out + "/")]
     if not shards:
@@ -64,13 +65,15 @@ class Shard:
         model = self.model.rpartition("/")[2]
         key = hash_of([model, system.ukey(path), self.settings.text, self.settings.vectors])
         stem = f"{self.settings.out}/{self.name}"
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch)
             receipt = folder / "receipt.json"
             if storage.exists(url := f"{stem}.{receipt.name}"):
                 earlier = read_json(storage.download(url, receipt))
                 if earlier["key"] == key and storage.exists(f"{stem}.assignments.csv"):
                     return earlier
+            for name in _RESULTS:
+                storage.remove(f"{stem}.{name}")
             source = storage.download(self.url, folder / f"input-{Path(self.name).name}")
             try:
                 counts = self._label(source, folder)

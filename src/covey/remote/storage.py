@@ -20,6 +20,13 @@ def exists(url: str) -> bool:
     return system.exists(path)
 
 
+def remove(url: str) -> None:
+    """Delete a file, if it is there."""
+    system, path = url_to_fs(url)
+    if exists(url):
+        system.rm_file(path)
+
+
 def upload(file: Path, url: str) -> None:
     """Copy a file under a passing name, and then rename it."""
     system, path = url_to_fs(url)

@@ -38,7 +38,7 @@ class RemoteTrial:
         return f"{self.shared}/trials/{self.wanted.key}"
 
     def __call__(self) -> None:
-        """Run the trial, and leave its files in shared storage."""
+        """Run the trial and leave its files in shared storage, unless an earlier run did."""
         from covey.experiments.fingerprint import method_hash
         from covey.experiments.trial import run_trial
 
@@ -49,6 +49,8 @@ class RemoteTrial:
                 "with any file that a parameter names."
             )
         with _TURN, tempfile.TemporaryDirectory() as name:
+            if storage.exists(f"{self._url}/{_RESULT}") and not self.fetch(Path(name, "old")).error:
+                return
             source = _corpus_url(self.shared, self.wanted.data_hash)
             corpus = Corpus.read(storage.download(source, Path(name, "corpus.jsonl")))
             folder = Path(name, "result")

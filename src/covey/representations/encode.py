@@ -65,7 +65,9 @@ class Encode(EncoderStep):
 
     def fit(self, state: State) -> State:
         if self.budget and not (state.embeddings.size or state.guide.size):
-            vectors = within_budget(state.texts, state.terms, self._vectors, self.budget)
+            vectors, untaught = within_budget(state.texts, state.terms, self._vectors, self.budget)
+            if untaught:
+                self.untaught_ = untaught
             return replace(state, embeddings=vectors, vectors=vectors)
         state = self.transform(state)
         if not state.descriptions:

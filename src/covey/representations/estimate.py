@@ -18,6 +18,7 @@ _WORD = re.compile(r"\w+")
 _WORDS = 40  # from the start of a text; past these, its stems say enough
 _DIMENSIONS = 128
 _PENALTY = 0.3
+_HELD_OUT = 0.12
 _MIN_COSINE = 0.7
 
 logger = logging.getLogger(__name__)
@@ -33,18 +34,19 @@ def first_batch(size: int, budget: int = BUDGET) -> int:
 
 def within_budget(
     texts: list[str], terms: Sparse, encode: Callable[[list[str]], Array], budget: int
-) -> Array:
+) -> tuple[Array, int]:
     """Return a unit vector for each text, encoding `budget` of them if that is good enough.
 
     The first texts, a random sample, teach a ridge regression from words to vectors. The texts that
     it explains least are encoded next, and the regression is fitted again for the rest. If its
-    estimates for held-out texts are poor, all are encoded.
+    estimates for held-out texts are poor, all are encoded. Those are the very first, and their
+    number comes back too, or 0 if nothing was estimated.
     """
     size, first = len(texts), first_batch(len(texts), budget)
     with progress.part(0, min(1, first / min(size, budget))):
         known = encode(texts[:first])
     if first == size:
-        return known
+        return known, 0
     features, mean = _features(texts, terms), known.mean(axis=0)
     axes = np.linalg.eigh((known - mean).T @ (known - mean))[1][:, -_DIMENSIONS:]
     vectors = np.empty((size, len(mean)), np.float32)
@@ -53,7 +55,7 @@ def within_budget(
     def estimates(taught: Array) -> Array:
         return features @ ridge(features[taught], (vectors[taught] - mean) @ axes, _PENALTY, 10)
 
-    taught, held_out = np.split(np.arange(first), [first * 9 // 10])
+    held_out, taught = np.split(np.arange(first), [round(_HELD_OUT * first)])
     guesses = estimates(taught)
     strengths = squared_norms(guesses)
     wanted, rest = np.split(first + np.argsort(strengths[first:], kind="stable"), [budget - first])
@@ -66,9 +68,9 @@ def within_budget(
             vectors[wanted] = encode([texts[row] for row in wanted])
     if len(rest):
         logger.info("Estimated %s of %s vectors from their words.", f"{len(rest):,}", f"{size:,}")
-        directions = unit_rows(estimates(np.r_[:first, wanted])[rest]) @ axes.T
+        directions = unit_rows(estimates(np.r_[taught, wanted])[rest]) @ axes.T
         vectors[rest] = _to_the_sphere(mean, directions)
-    return vectors
+    return vectors, len(held_out) if len(rest) else 0
 
 
 def _features(texts: list[str], terms: Sparse) -> Sparse:
