@@ -41,7 +41,7 @@ class Fitted:
     groups, cluster_of_group
         The grouping step's own number for each fitted text, and the cluster of each such number.
     threshold
-        The familiarity below which a text is novel.
+        The familiarity below which a text is novel. 0 during the fit, to which no text is.
     next_id, first_born
         The lowest id never used, and the lowest that an update since the fit can have given.
     waiting
@@ -156,6 +156,8 @@ class Fitted:
     def _judge(self, new: Members) -> Members:
         """Turn the grouping step's answers into the model's."""
         proposed = self.cluster_of_group[new.clusters]
+        if not self.threshold:
+            return replace(new, clusters=proposed)
         clusters, agreement, familiarity = self.neighbourhood.consult(new.meaning, proposed)
         confidence = np.where(clusters == proposed, new.confidence, agreement)
         confidence *= np.clip(familiarity / self.threshold, 0, 1)

@@ -11,7 +11,7 @@ from covey.description.hierarchy import group_clusters
 from covey.description.table import describe
 from covey.model.editing import renumbered
 from covey.model.fitted import Fitted
-from covey.model.members import Members, Standing, Verdicts
+from covey.model.members import Members, Verdicts
 from covey.model.sampling import sample_of
 from covey.steps import Runner, State, Step
 from covey.text.distinct import Distinct
@@ -40,7 +40,7 @@ def fit(
     if len(rest):
         fitted = _with_the_rest(fitted, found.take(rest), given[rest] if given.size else given)
     sizes = fitted.recounted().clusters["size"].to_numpy()
-    return renumbered(fitted, _ranks(sizes))
+    return renumbered(fitted, _ranks(sizes)).calibrated()
 
 
 def _ranks(sizes: Array) -> Array:
@@ -74,13 +74,11 @@ def _fit_on(
         next_id=len(clusters),
         first_born=len(clusters),
         graph=state.graph,
-    ).calibrated()
+    )
 
 
 def _with_the_rest(fitted: Fitted, rest: Distinct, given: Array) -> Fitted:
     """Place the texts outside the sample. Vectors that the user gave cannot be made again."""
-    standing = np.full(len(rest.texts), Standing.FITTED, np.int8)
     if given.size:
-        members = fitted.members.join(replace(fitted.examine(rest, given), standing=standing))
-        return replace(fitted, members=members).calibrated()
-    return replace(fitted, others=replace(fitted.answer(rest, given), standing=standing))
+        return replace(fitted, members=fitted.members.join(fitted.examine(rest, given)))
+    return replace(fitted, others=fitted.answer(rest, given))
