@@ -41,8 +41,8 @@ ABLATIONS = {
 
 
 @cache
-def corpus_of(name: str, rows: int | None = None) -> Corpus:
-    return load_corpus(Dataset(name, rows=rows))
+def corpus_of(name: str) -> Corpus:
+    return load_corpus(Dataset(name))
 
 
 def scored(corpus: Corpus, clusters: np.ndarray) -> dict[str, float]:

@@ -92,7 +92,7 @@ def test_an_unfaithful_export_runs_the_original_and_says_so(folder, monkeypatch,
         vectors = load.encode(folder, ["hello there"])
     assert "runs through sentence-transformers" in caplog.text
     expected = export.load_original(folder).encode(["hello there"])
-    np.testing.assert_allclose(vectors, expected, atol=1e-3)
+    np.testing.assert_allclose(vectors, expected.astype(np.float16).astype(np.float32))
 
 
 def test_an_encoder_that_cannot_be_loaded_gets_the_remedy(tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 from covey.arrays import Array, dense, membership, row_sums, scale_rows, squared_norms
 from covey.representations.ridge import ridge
 from covey.steps import State, Step
-from covey.text.terms import inverse_frequency
+from covey.text.terms import inverse_frequency, term_weights
 
 
 @dataclass(eq=False)
@@ -44,8 +44,7 @@ class Shortcut(Step):
 
         Unknown words count as the rarest, so that a text on another subject is not sure.
         """
-        weights = state.terms.copy()
-        weights.data = (1 + np.log(weights.data)) * self.idf_[weights.indices]
+        weights = term_weights(state.terms, self.idf_)
         unknown = np.array(list(map(len, state.tokens))) - row_sums(state.terms)
         lengths = np.sqrt(squared_norms(weights) + unknown * self.idf_.max() ** 2)
         scores = scale_rows(weights, lengths) @ self.weights_

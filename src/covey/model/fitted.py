@@ -125,11 +125,10 @@ class Fitted:
     def examine(self, found: Distinct, given: Array) -> Members:
         """Return the texts' vectors too: look up the members, and run the steps on the others."""
         places = self.members.find(found.digests)
-        unseen = np.flatnonzero(places < 0)
-        known = replace(self.members.take(places), digests=found.digests, counts=found.counts)
+        seen, unseen = np.flatnonzero(places >= 0), np.flatnonzero(places < 0)
+        known = replace(self.members.take(places[seen]), counts=found.counts[seen])
         if not len(unseen):
             return known
-        known = known.take(np.flatnonzero(places >= 0))
         unseen = unseen[np.argsort(found.first_rows[unseen])]
         joined = known.join(*_in_blocks(partial(self._examine_unseen, found, given), unseen))
         return joined.take(joined.find(found.digests))

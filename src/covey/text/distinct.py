@@ -50,9 +50,14 @@ def distinct_texts(items: Any) -> Distinct:
 
     Texts that are on disk stay there.
     """
-    texts = items if isinstance(items, View) else _flatten(items)
+    on_disk = isinstance(items, View)
+    texts: Sequence[str]
+    if on_disk:
+        texts = View(len(items), lambda row: _clean(items[row]))
+    else:
+        texts = [_clean(item) for item in _flatten(items)]
     hashes, filled = bytearray(), bytearray()
-    for text in map(_clean, texts):
+    for text in texts:
         filled.append(bool(text))
         if text:
             hashes += hashlib.blake2b(text.encode(), digest_size=8).digest()
@@ -63,8 +68,8 @@ def distinct_texts(items: Any) -> Distinct:
     of_row = np.full(len(texts), -1)
     of_row[rows] = inverse
     first = rows[first]
-    own = View(len(first), lambda place: _clean(texts[first[place]]))
-    return Distinct(own if isinstance(items, View) else list(own), digests, counts, first, of_row)
+    own = View(len(first), lambda place: texts[first[place]])
+    return Distinct(own if on_disk else list(own), digests, counts, first, of_row)
 
 
 def _flatten(items: Any) -> list[Any]:

@@ -50,8 +50,13 @@ def inverse_frequency(counts: Sparse) -> Array:
     return (1 + np.log((1 + counts.shape[0]) / (1 + frequency))).astype(np.float32)
 
 
-def tfidf(counts: Sparse, idf: Array) -> Sparse:
-    """Return (1 + ln tf) x idf, with rows of length 1."""
+def term_weights(counts: Sparse, idf: Array) -> Sparse:
+    """Return (1 + ln tf) x idf."""
     weights = counts.copy()
     weights.data = (1 + np.log(weights.data)) * idf[weights.indices]
-    return unit_rows(weights)
+    return weights
+
+
+def tfidf(counts: Sparse, idf: Array) -> Sparse:
+    """Return the term weights with rows of length 1."""
+    return unit_rows(term_weights(counts, idf))
