@@ -1,12 +1,17 @@
-"""Time the other ways into Covey: starting, rerunning, assigning, Python and the pipeline."""
+"""Time the other ways into Covey: starting, rerunning, assigning, Python, serving, DVC."""
 
+import os
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
+import httpx
 import pandas as pd
+import psutil
 from inputs import corpus_of
 from processes import HERE, measure
 
@@ -69,6 +74,56 @@ def assign() -> dict:
     return {"`covey assign`, 1,000,000 new rows, with a model of 30,000": costs}
 
 
+def _answers(client: httpx.Client, url: str) -> bool:
+    try:
+        return client.get(url).is_success
+    except httpx.TransportError:
+        return False
+
+
+def served() -> dict:
+    texts = corpus_of("banking77-1300").texts
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    tools = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    with tempfile.TemporaryDirectory() as folder, httpx.Client(trust_env=False) as client:
+        source = written(corpus_of("stackoverflow").texts, folder)
+        measure([*COVEY, "cluster", source, "--track"], Path(folder), MLFLOW_TRACKING_URI="")
+        (model,) = Path(folder).rglob("MLmodel")
+        command = ["mlflow", "models", "serve", "-m", model.parent, "--env-manager", "local"]
+        variables = {"PATH": tools, "COVEY_VECTOR_CACHE_MB": "0", "MLFLOW_DISABLE_TELEMETRY": "1"}
+        url, log, started = f"http://127.0.0.1:{port}", Path(folder, "log"), time.perf_counter()
+        with log.open("wb") as output:
+            server = psutil.Popen(
+                [*command, "--port", str(port)],
+                cwd=folder,
+                env=os.environ | variables,
+                stdout=output,
+                stderr=output,
+            )
+
+        def timed(requests: list[list[str]], since: float) -> dict:
+            for inputs in requests:
+                reply = client.post(f"{url}/invocations", json={"inputs": inputs}, timeout=120)
+                assert len(reply.json()["predictions"]) == len(inputs)
+            used = sum(own.memory_info().rss for own in (server, *server.children(True)))
+            return {"seconds": time.perf_counter() - since, "peak_mb": used / 2**20}
+
+        try:
+            while not _answers(client, f"{url}/ping"):
+                assert server.poll() is None, log.read_text()
+                time.sleep(0.1)
+            rows = {"`mlflow models serve`, to its first answer": timed([texts[:1]], started)}
+            singles = [[text] for text in texts[200:300]]
+            rows["Served: 100 requests of one text"] = timed(singles, time.perf_counter())
+            rows["Served: one request of 1,000 texts"] = timed([texts[300:]], time.perf_counter())
+        finally:
+            for own in (*server.children(True), server):
+                own.kill()
+            server.wait()
+    return rows
+
+
 def pipeline() -> dict:
     dvc = [sys.executable, "-m", "dvc"]
     with tempfile.TemporaryDirectory() as name:
@@ -83,4 +138,4 @@ def pipeline() -> dict:
         return {title: measure(command, folder) for title, command in commands.items()}
 
 
-DOORS = start, rerun, assign, pipeline
+DOORS = start, rerun, assign, served, pipeline

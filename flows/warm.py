@@ -65,13 +65,11 @@ def _prepare() -> None:
     """Do once what every stage would. Start no thread, since none would survive the fork."""
     for name in _IMPORTS:
         import_module(name)
-    import numpy as np
-
+    from covey.deferred import load_libraries
     from covey.experiments.fingerprint import code_hash
-    from covey.grouping.merge_tree import merge_order
 
     code_hash("covey.experiments.trial")
-    merge_order(np.eye(2), np.ones(2), 1.0)  # starts Numba
+    load_libraries()
 
 
 def _serve(door: socket.socket) -> None:

@@ -49,8 +49,8 @@ def test_the_export_agrees_with_the_original_on_texts_it_was_not_checked_on(
 
 def test_a_vector_does_not_depend_on_its_batch(encoder, messages):
     together = encoder.encode(messages[:200])
-    alone = np.vstack([encoder.encode([text]) for text in messages[:40]])
-    np.testing.assert_allclose(alone, together[:40], atol=1e-6, rtol=0)
+    alone = np.vstack([encoder.encode([text]) for text in messages[:200]])
+    np.testing.assert_array_equal(alone, together)
 
 
 def test_cached_vectors_equal_fresh_ones_and_only_new_texts_are_encoded(

@@ -8,14 +8,9 @@ import pytest
 
 from covey import TextClusterer
 from covey.arrays import unit_rows
-from covey.cli.main import main
-from covey.encoders import ahead, load
-from covey.methods import diffusion
+from covey.encoders import load
 from covey.metrics.agreement import label_scores
-from covey.representations import encode as encode_step
-from covey.representations import estimate
-from covey.representations.encode import Encode
-from tests.support import ROOT, hashing_encoder, planted
+from tests.support import hashing_encoder, planted
 
 TEXTS, LABELS = planted(each=200)
 RARE = ["violin cello harp", "flute oboe tuba", "piano drum organ"]
@@ -61,20 +56,6 @@ def test_no_budget_enough_budget_or_guidance_encodes_every_text(options):
 @pytest.mark.parametrize("budget", [1, 2, 5, 299])
 def test_any_budget_gives_an_answer(budget):
     assert label_scores(LABELS, fitted(TEXTS, budget=budget)[0].labels_)["acc"] > 0.95
-
-
-def test_the_commands_head_start_encodes_what_the_fit_asks_for(tmp_path, monkeypatch):
-    load.load_encoder(load.DEFAULT_ENCODER)
-    sizes = []
-    monkeypatch.setattr(estimate.first_batch, "__defaults__", (200,))
-    monkeypatch.setattr(diffusion, "Encode", lambda e, x, budget: Encode(e, x, budget=200))
-    for module in (ahead, encode_step):
-        monkeypatch.setattr(
-            module, "encode", lambda n, t: sizes.append(len(t)) or load.encode(n, t)
-        )
-    assert main(["cluster", str(ROOT / "data/sample.csv"), "--out", str(tmp_path)]) == 0
-    assert sizes[0] == 110
-    assert sum(sizes) <= 500
 
 
 def test_joined_encoders_weigh_alike():

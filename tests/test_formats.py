@@ -264,3 +264,14 @@ def test_input_past_a_limit_is_refused_within_two_gigabytes(name, content, messa
     )
     assert message in done.stderr
     assert done.returncode == 2
+
+
+@pytest.mark.parametrize("mark", "-/.")
+@pytest.mark.parametrize("year", [9, 26])
+def test_a_two_digit_year_in_front_is_never_taken_for_the_day(mark, year):
+    days = [(year, 1, 15), (year, 1, 28), (year, 2, 3)]
+    first, last = ([mark.join(f"{n:02}" for n in day[::way]) for day in days] for way in (1, -1))
+    with pytest.raises(CoveyError, match=r"year first.*--date-order ymd"):
+        parse_dates(first)
+    for dates in (parse_dates(first, "ymd"), parse_dates(last)):
+        assert [(date.year - 2000, date.month, date.day) for date in dates] == days

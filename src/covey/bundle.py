@@ -7,13 +7,20 @@ bundle or the new one.
 import re
 import uuid
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 from scipy import sparse
 
 from covey.files import lock_on, read_json, replacing, write_json
 
+#: What reading damaged JSON or arrays can raise. NumPy parses an array's header as Python.
+DAMAGE = (
+    *(OSError, EOFError, ValueError, LookupError, TypeError, AttributeError),
+    *(RuntimeError, SyntaxError, TokenError, BadZipFile),
+)
 _ARRAY_FILE = re.compile(r"arrays-[0-9a-f]{12}\.npz")
 
 

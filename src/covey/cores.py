@@ -1,7 +1,8 @@
 """Spread independent pieces of work over all cores."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
 from typing import TypeVar
@@ -17,6 +18,15 @@ Result = TypeVar("Result")
 def core_count() -> int:
     """Return the number of cores this process may use, container limits included."""
     return int(cpu_count())
+
+
+@contextmanager
+def meanwhile(work: Callable[[], Result]) -> Iterator[Future[Result]]:
+    """Run `work` in a thread beside the block, which it or `work` should spend outside the GIL."""
+    with ThreadPoolExecutor(1) as pool:
+        outcome = pool.submit(work)
+        yield outcome
+        outcome.result()
 
 
 def on_all_cores(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> Iterator[Result]:

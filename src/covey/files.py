@@ -33,6 +33,12 @@ def hash_of_file(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def folder_stamp(folder: Path, pattern: str = "*") -> list[Any]:
+    """Return something that changes when a file in `folder` does."""
+    files = sorted(path for path in folder.rglob(pattern) if path.is_file())
+    return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+
+
 def lock_on(path: Path) -> FileLock:
     """Return a lock on `path` between processes, which leaves no file beside it."""
     return FileLock(cache_folder() / "locks" / hash_of(str(path.resolve())), is_singleton=True)

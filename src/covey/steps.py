@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from covey import progress
-from covey.arrays import Array, Matrix, Sparse
+from covey.arrays import Array, Matrix, Sparse, rows_if_any
 
 DEFAULT_RANK = 30
 
@@ -82,7 +82,7 @@ class State:
 
     def take(self, rows: Array) -> "State":
         """Return some of the texts, with what the user gave for them."""
-        guide, given = (own[rows] if own.size else own for own in (self.guide, self.embeddings))
+        guide, given = (rows_if_any(own, rows) for own in (self.guide, self.embeddings))
         return replace(self, texts=[self.texts[r] for r in rows], guide=guide, embeddings=given)
 
     def for_every_text(self) -> "State":

@@ -54,7 +54,7 @@ def _add_files(add: Any) -> None:
     add("--text", action="append", default=[], metavar="COLUMN", help="text column; repeat to join")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--date", metavar="COLUMN", help="dates, for volume over time (default: found)")
-    add("--date-order", choices=["dmy", "mdy"], help="for dates such as 01/02/2026")
+    add("--date-order", choices=["dmy", "mdy", "ymd"], help="for dates such as 01/02/2026")
     add("--by", action="append", default=[], metavar="COLUMN", help="category to break down by")
     add("--label", metavar="COLUMN", help="known classes, used only for scoring")
     add("--out", type=Path, default=Path("covey-out"), metavar="DIR", help="default: covey-out")

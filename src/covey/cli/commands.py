@@ -4,33 +4,20 @@ import logging
 import os
 import time
 from argparse import Namespace
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import covey
 from covey import devices
 from covey.cli import models, terminal
-from covey.encoders.ahead import encoding_ahead
-from covey.encoders.load import default_encoder
 from covey.errors import CoveyError
-from covey.grouping.shortcut import Shortcut
-from covey.methods.registry import DEFAULT_METHOD, module_of
+from covey.methods.registry import module_of
+from covey.model.core import Model
 from covey.output.folder import MODEL, check_folder, file_names
 from covey.output.formats import check_fits
 from covey.reading.batch import Batch, read
-from covey.representations.clean import Clean
-from covey.representations.estimate import first_batch
-from covey.steps import State
-from covey.text.distinct import distinct_texts
-from covey.text.excerpts import excerpts_of
-from covey.text.language import checked_language, detect_language
 
 if TYPE_CHECKING:
     from covey.output.results import Outcome
-
-_HEAD_START_CHARACTERS = 3_000_000  # past this, cleaning twice costs more than the start gains
 
 logger = logging.getLogger(__name__)
 
@@ -44,8 +31,8 @@ def cluster(arguments: Namespace) -> None:
     if arguments.name_url and not arguments.name_with:
         raise CoveyError("--name-url needs the model's name too. Add --name-with MODEL.")
     batch = _read(arguments, arguments.inherit, arguments.guide)
-    with _head_start(arguments, batch.texts), terminal.progress_bars():
-        model = covey.TextClusterer(
+    with terminal.progress_bars():
+        model = Model(
             *(arguments.method, arguments.k, arguments.seed),
             encoder=arguments.encoder,
             language=arguments.language,
@@ -107,7 +94,7 @@ def _read(arguments: Namespace, kept: str | None = None, guide: str | None = Non
     return batch
 
 
-def _write(arguments: Namespace, batch: Batch, model: "covey.TextClusterer") -> "Outcome":
+def _write(arguments: Namespace, batch: Batch, model: Model) -> "Outcome":
     from covey.output.results import Outcome, write_results
 
     outcome = Outcome(arguments.command, batch, model, mask=not arguments.no_mask)
@@ -121,14 +108,3 @@ def _print(outcome: "Outcome") -> None:
     counts = {"rows with no text": (answers["cluster"] < 0).sum(), "novel": answers["novel"].sum()}
     terminal.print_summary(outcome.clusters, counts, outcome.scores)
     terminal.print_changes(outcome.changes)
-
-
-def _head_start(arguments: Namespace, texts: Sequence[str]) -> AbstractContextManager[None]:
-    large = len(texts) > Shortcut.sample or sum(map(len, texts)) > _HEAD_START_CHARACTERS
-    if large or arguments.guide or arguments.describe or arguments.method != DEFAULT_METHOD:
-        return nullcontext()
-    texts = list(distinct_texts(texts).texts)
-    language = checked_language(arguments.language or detect_language(texts))
-    texts = Clean(language).fit(State(texts, arguments.k)).texts
-    parts, _ = excerpts_of(texts[: first_batch(len(texts))])
-    return encoding_ahead(arguments.encoder or default_encoder(language, arguments.effort), parts)

@@ -4,10 +4,14 @@ from argparse import Namespace
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import covey
+from covey import disk_cache
 from covey.errors import CoveyError
-from covey.files import cache_folder, lock_on
+from covey.files import lock_on
+
+if TYPE_CHECKING:
+    from covey.model.core import Model
 
 _REGISTERED = "models:"
 
@@ -18,10 +22,12 @@ def need_mlflow(what: str) -> None:
         raise CoveyError(f"{what} needs MLflow. Install Covey with its `pipeline` extra.")
 
 
-def load(place: str) -> "covey.TextClusterer":
+def load(place: str) -> "Model":
     """Read a model from a folder or from `models:/NAME@champion`."""
     if not place.startswith(_REGISTERED):
-        return covey.load(place)
+        from covey.model.core import Model
+
+        return Model.load(place)
     need_mlflow(place)
     from covey.tracking.registry import load_registered
 
@@ -53,21 +59,17 @@ def rollback(arguments: Namespace) -> None:
 
 def cache(arguments: Namespace) -> None:
     """Show or clear the vector cache."""
-    from covey.encoders import vector_cache
-
     if arguments.clear:
-        vector_cache.trim(0)
-    size = sum(shard.stat().st_size for shard in vector_cache.shards()) / 10**6
-    print(f"{cache_folder() / 'vectors'}: {size:,.1f} MB of at most {vector_cache.limit_mb():,}")
-    print(f"{vector_cache.VARIABLE} sets the limit, and 0 turns the cache off.")
+        disk_cache.trim(0)
+    size = sum(entry.stat().st_size for entry in disk_cache.entries()) / 10**6
+    print(f"{disk_cache.folder()}: {size:,.1f} MB of at most {disk_cache.limit_mb():,}")
+    print(f"{disk_cache.VARIABLE} sets the limit, and 0 turns the cache off.")
 
 
-def _edit(
-    place: str, title: str, change: Callable[["covey.TextClusterer"], "covey.TextClusterer"]
-) -> None:
+def _edit(place: str, title: str, change: Callable[["Model"], "Model"]) -> None:
     if not place.startswith(_REGISTERED):
         with lock_on(Path(place)):
-            change(covey.load(place)).save(place)
+            change(load(place)).save(place)
         print(f"{title} in {place}.")
         return
     need_mlflow(place)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from covey.description.phrases import Key, phrases
 from covey.text.language import ENGLISH
 from covey.text.stop_words import VAGUE_WORDS
-from covey.text.words import new_stemmer
+from covey.text.words import PYSTEMMER, new_stemmer
 
 _KEYWORDS = 10
 _NAME_WORDS = 5
@@ -21,7 +21,7 @@ def name_clusters(
 
     The names differ from one another and from those in `taken`.
     """
-    stem = new_stemmer(language)
+    stem = new_stemmer(language, PYSTEMMER)
     counts: list[Counter[Key]] = []
     forms: list[dict[Key, list[str]]] = []
     for texts in samples:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnx
 import torch
 from tokenizers import Tokenizer
 
@@ -52,6 +53,7 @@ _CALIBRATION = [
     "明日の天気は晴れのち雨でしょう",
     "ok",
 ]
+_WEIGHTS = "weights.bin"
 _NOISY = ("torch.onnx", "onnxscript", "transformers", "covey.encoders.onnx_encoder")
 
 
@@ -103,7 +105,8 @@ def export(name: str, record: Path) -> None:
             f"(lowest {cosines.min():.3f}).",
         }
     if not verdict["faithful"]:
-        (folder / "model.onnx").unlink(missing_ok=True)
+        for file in ("model.onnx", _WEIGHTS):
+            (folder / file).unlink(missing_ok=True)
     write_json(record, {**verdict, "encoder": name, "prompt": prompt})
 
 
@@ -147,7 +150,9 @@ def _write_model(original: Any, calibration: list[Array], path: Path) -> None:
     )
     model = program.model_proto
     quantise(model, calibrate)
-    path.write_bytes(model.SerializeToString())
+    # In a file of their own the weights are mapped, and only the rows of words that occur are read.
+    path.with_name(_WEIGHTS).unlink(missing_ok=True)  # ONNX would append to it
+    onnx.save(model, path, save_as_external_data=True, location=_WEIGHTS)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ import numpy as np
 from covey import devices
 from covey.arrays import Array, dense, unit_rows
 from covey.errors import CoveyError
-from covey.files import cache_folder, hash_of, lock_on, read_json
+from covey.files import cache_folder, folder_stamp, hash_of, lock_on, read_json
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _AND = " + "  # between the names of encoders whose vectors are put end to end
@@ -25,7 +25,7 @@ _ENCODERS = {
     (False, "normal"): "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     (False, "high"): "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
 }
-_EXPORT_VERSION = 1
+_EXPORT_VERSION = 2
 
 logger = logging.getLogger(__name__)
 
@@ -97,22 +97,10 @@ class _Joined:
         return np.hstack([unit_rows(encode(encoder, texts)) for encoder in self.encoders])
 
 
-def is_exported(name: str) -> bool:
-    """Say whether an encoder's int8 export is in the cache."""
-    record = _export_folder(full_name(name)) / "export.json"
-    return record.exists() and read_json(record)["faithful"]
-
-
-def _folder_stamp(folder: Path) -> list[Any]:
-    """Return something that changes when a file in `folder` does."""
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
-    return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
-
-
 def _export_folder(name: str) -> Path:
     # The check against the original holds for one kind of processor only.
     simd = np.show_config(mode="dicts").get("SIMD Extensions")
-    files = _folder_stamp(Path(name)) if Path(name).is_dir() else []
+    files = folder_stamp(Path(name)) if Path(name).is_dir() else []
     key = hash_of([_EXPORT_VERSION, name, files, platform.machine(), simd])
     return cache_folder() / "encoders" / f"{re.sub(r'[^A-Za-z0-9.-]', '_', Path(name).name)}-{key}"
 

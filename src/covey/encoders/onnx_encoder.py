@@ -3,7 +3,8 @@
 import logging
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,12 @@ from tokenizers import Tokenizer
 
 from covey import progress
 from covey.arrays import Array
-from covey.cores import on_all_cores
+from covey.cores import meanwhile, on_all_cores
+from covey.deferred import load_libraries
 from covey.encoders.vector_cache import cached
 
 _BATCH_TOKENS = 384  # activations of this size stay in a core's cache
+_MANY_TEXTS = 100
 _CHUNK_TEXTS = 20_000  # tokenised at a time, which bounds memory
 
 logger = logging.getLogger(__name__)
@@ -40,25 +43,44 @@ def open_session(model: str | bytes) -> Any:
 
 
 class OnnxEncoder:
-    """Encode batches of equally long texts, one batch per core, with no padding or mask."""
+    """Encode batches of equally long texts, one batch per core, with no padding or mask.
+
+    The model is opened only for a text that the cache lacks.
+    """
 
     def __init__(self, folder: Path, prompt: str = "") -> None:
-        self._session = open_session(str(folder / "model.onnx"))
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._max_tokens = (self._tokenizer.truncation or {})["max_length"]
-        self._prompt, self._name = prompt, folder.name
+        self._folder, self._prompt = folder, prompt
+
+    @cached_property
+    def _session(self) -> Any:
+        return open_session(str(self._folder / "model.onnx"))
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        return Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+
+    @cached_property
+    def _max_tokens(self) -> int:
+        return (self._tokenizer.truncation or {})["max_length"]
 
     def encode(self, texts: list[str]) -> Array:
         """Return one float16 vector per text, from as many of its tokens as the model reads."""
-        return cached(self._name, texts, self.compute)
+        return cached(self._folder.name, texts, self.compute)
 
     def compute(self, texts: list[str]) -> Array:
         """Like `encode`, without the vector cache."""
+        run = partial(_run, self._session)
+        if len(texts) < _MANY_TEXTS:
+            return self._compute(run, texts)
+        with meanwhile(load_libraries):  # later, that would leave all but one core idle
+            return self._compute(run, texts)
+
+    def _compute(self, run: Callable[[Array], Array], texts: list[str]) -> Array:
         vectors = np.empty((0, 0), dtype=np.float16)
         done = cut = 0
         for start in range(0, len(texts), _CHUNK_TEXTS):
             batches = list(self._batches(texts[start : start + _CHUNK_TEXTS]))
-            outputs = on_all_cores(self._run, [ids for _, ids in batches])
+            outputs = on_all_cores(run, [ids for _, ids in batches])
             for (rows, ids), output in zip(batches, outputs, strict=True):
                 if not done:
                     vectors = np.empty((len(texts), output.shape[1]), dtype=np.float16)
@@ -84,5 +106,6 @@ class OnnxEncoder:
                 batch = rows[start : start + size]
                 yield np.array(batch), np.array([encodings[row].ids for row in batch], np.int64)
 
-    def _run(self, ids: Array) -> Array:
-        return self._session.run(None, {"ids": ids})[0]
+
+def _run(session: Any, ids: Array) -> Array:
+    return session.run(None, {"ids": ids})[0]

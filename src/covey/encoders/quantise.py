@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
-from onnx import ModelProto, NodeProto, ValueInfoProto, helper, numpy_helper
+from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from covey.arrays import Array
 
 # x86 without VNNI adds pairs of uint8 x int8 products in 16 bits. With 7-bit weights they fit.
 _WEIGHT_LIMIT = 63
+_GELU_DEPTH = 0.171  # GELU never falls further below 0
 _HEADROOM = 1.2  # over the largest value that the calibration saw
 
 #: Runs a serialised model on calibration texts, and yields the named outputs for each text.
@@ -27,15 +28,21 @@ def quantise(model: ModelProto, calibrate: Calibrate) -> None:
     rewrite = _Rewrite(graph.initializer)
     products = {node.output[0]: node for node in graph.node if rewrite.has_weights(node)}
     normed = {node.output[0] for node in graph.node if node.op_type == "LayerNormalization"}
+    gelus = {node.output[0] for node in graph.node if node.op_type == "Gelu"}
     peaks = _peaks(model, sorted(normed & {node.input[0] for node in products.values()}), calibrate)
     for node in graph.node:
         del node.metadata_props[:]  # the exporter's stack traces
-        if node.output[0] not in products:
+        if node.op_type == "Gelu":  # by tanh it is 40% faster, and off by less than int8 can tell
+            del node.attribute[:]
+            node.attribute.append(helper.make_attribute("approximate", "tanh"))
+        if node.op_type == "ReduceSum":
+            rewrite.in_double(node)
+        elif node.output[0] not in products:
             rewrite.keep(node)
         elif node.input[0] in peaks:
             rewrite.with_fixed_scales(node, peaks[node.input[0]])
         else:
-            rewrite.with_token_scales(node)
+            rewrite.with_token_scales(node, after_gelu=node.input[0] in gelus)
     used = {name for node in rewrite.nodes for name in node.input}
     kept = [tensor for name, tensor in rewrite.tensors.items() if name in used]
     graph.CopyFrom(helper.make_graph(rewrite.nodes, graph.name, graph.input, graph.output, kept))
@@ -87,6 +94,13 @@ class _Rewrite:
                 return
         self.nodes.append(node)
 
+    def in_double(self, node: NodeProto) -> None:
+        """A batch of one text is summed in another order, which shows in float32."""
+        x, result = node.input[0], node.output[0]
+        node.input[0] = self._add("Cast", x, to=TensorProto.DOUBLE)
+        node.output[0] = f"{result}.double"
+        self.nodes += [node, helper.make_node("CastLike", [node.output[0], x], [result])]
+
     def with_fixed_scales(self, node: NodeProto, peaks: Array) -> None:
         """(x / s) @ (s W), where s hands half of each outlying channel's size to the weights."""
         x = node.input[0]
@@ -98,15 +112,17 @@ class _Rewrite:
         self._product(*self._quantised[x], self._weights(node) * smoothing[:, None])
         self.nodes[-1].output[0] = node.output[0]
 
-    def with_token_scales(self, node: NodeProto) -> None:
+    def with_token_scales(self, node: NodeProto, after_gelu: bool) -> None:
         """m ((x / m) @ W), where m is each token's largest magnitude."""
         x, last_axis = node.input[0], self._constant(np.array([-1]))
-        high, low = self._add("ReduceMax", x, last_axis), self._add("ReduceMin", x, last_axis)
-        peak = self._add("Max", high, self._add("Neg", low), self._constant(np.float32(1e-12)))
-        unit, step = (
-            self._add("Mul", x, self._add("Reciprocal", peak)),
-            self._constant(np.float32(1 / 127)),
-        )
+        if after_gelu:
+            depths = [self._constant(np.float32(_GELU_DEPTH))]
+        else:
+            low = self._add("ReduceMin", x, last_axis)
+            depths = [self._add("Neg", low), self._constant(np.float32(1e-12))]
+        peak = self._add("Max", self._add("ReduceMax", x, last_axis), *depths)
+        unit = self._add("Mul", x, self._add("Reciprocal", peak))
+        step = self._constant(np.float32(1 / 127))
         quantised = self._add("QuantizeLinear", unit, step, self._zero)
         self._add("Mul", self._product(quantised, step, self._weights(node)), peak)
         self.nodes[-1].output[0] = node.output[0]
@@ -125,7 +141,7 @@ class _Rewrite:
         self.tensors[name] = numpy_helper.from_array(np.asarray(value), name)
         return name
 
-    def _add(self, operator: str, *inputs: str, domain: str = "") -> str:
+    def _add(self, operator: str, *inputs: str, **options: Any) -> str:
         name = f"int8.value{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [name], domain=domain))
+        self.nodes.append(helper.make_node(operator, inputs, [name], **options))
         return name

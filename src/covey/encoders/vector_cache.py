@@ -1,7 +1,6 @@
 """Keep an encoder's vectors on disk, so that a rerun or a grown file pays only for what is new.
 
-Each shard is one array of (hash of a text, vector) records. Shards never change, so runs share them
-without a lock. The cache holds no text.
+Each shard is one array of (hash of a text, vector) records.
 """
 
 import hashlib
@@ -10,17 +9,13 @@ import os
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 
-from covey import progress
+from covey import disk_cache, progress
 from covey.arrays import Array
-from covey.errors import CoveyError
-from covey.files import cache_folder, replacing
+from covey.bundle import DAMAGE
 
-VARIABLE = "COVEY_VECTOR_CACHE_MB"
-DEFAULT_MB = 2000
 _MIN_TEXTS = 100  # fewer are encoded sooner than they are looked up
 _SHARD_TEXTS = 50_000
 _KEY = "S16"
@@ -28,22 +23,9 @@ _KEY = "S16"
 logger = logging.getLogger(__name__)
 
 
-def limit_mb() -> int:
-    """Return the most that the cache may hold. 0 turns it off."""
-    value = os.environ.get(VARIABLE, "").strip() or str(DEFAULT_MB)
-    if not value.isdecimal():
-        raise CoveyError(f"{VARIABLE} must be a whole number of megabytes, not {value!r}.")
-    return int(value)
-
-
-def shards(encoder: str = "*") -> list[Path]:
-    """Return the files of one encoder, or of all."""
-    return sorted((cache_folder() / "vectors").glob(f"{encoder}/*.npy"))
-
-
 def cached(encoder: str, texts: list[str], encode: Callable[[list[str]], Array]) -> Array:
     """Return `encode(texts)`, which must be float16, computing only what the cache lacks."""
-    if len(texts) < _MIN_TEXTS or not limit_mb():
+    if len(texts) < _MIN_TEXTS or not disk_cache.limit_mb():
         return encode(texts)
     keys = np.array(
         [hashlib.blake2b(text.encode(), digest_size=16).digest() for text in texts], _KEY
@@ -58,15 +40,15 @@ def cached(encoder: str, texts: list[str], encode: Callable[[list[str]], Array])
 
     order = np.argsort(keys)
     ordered = keys[order]
-    for shard in shards(encoder):
+    for shard in disk_cache.entries(encoder):
         # Another run may have dropped the shard. Then, or if it is damaged, its texts are encoded.
-        with suppress(OSError, ValueError, EOFError):
+        with suppress(*DAMAGE):
             records = np.load(shard, mmap_mode="r", allow_pickle=False)
             places = np.searchsorted(ordered, records["key"]).clip(max=len(keys) - 1)
             hits = np.flatnonzero((ordered[places] == records["key"]) & missing[order[places]])
             if len(hits):
                 fill(order[places[hits]], records["vector"][hits])
-                shard.touch()
+                os.utime(shard)
     new = np.flatnonzero(missing)
     if len(new) < len(texts):
         logger.info("Took %d of %d vectors from the cache.", len(texts) - len(new), len(texts))
@@ -81,20 +63,5 @@ def cached(encoder: str, texts: list[str], encode: Callable[[list[str]], Array])
 def _store(encoder: str, keys: Array, vectors: Array) -> None:
     records = np.empty(len(keys), [("key", _KEY), ("vector", "<f2", vectors.shape[1:])])
     records["key"], records["vector"] = keys, vectors
-    try:
-        path = cache_folder() / "vectors" / encoder / f"{uuid.uuid4().hex}.npy"
-        with replacing(path) as draft, draft.open("wb") as file:
-            np.save(file, records)
-        trim(limit_mb())
-    except OSError as error:
-        logger.warning("The vectors were not cached: %s", error)
-
-
-def trim(megabytes: int) -> None:
-    """Drop the shards that were used longest ago, until the rest fit."""
-    room = megabytes * 10**6
-    with suppress(FileNotFoundError):  # another run is trimming
-        for shard in sorted(shards(), key=lambda path: path.stat().st_mtime_ns, reverse=True):
-            room -= shard.stat().st_size
-            if room < 0:
-                shard.unlink()
+    path = disk_cache.folder() / encoder / f"{uuid.uuid4().hex}.npy"
+    disk_cache.store(path, lambda file: np.save(file, records))

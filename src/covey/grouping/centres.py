@@ -1,14 +1,12 @@
 """What every grouping shares: a text belongs to the nearest of the fitted centres."""
 
-import warnings
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn import cluster
-from sklearn.exceptions import ConvergenceWarning
 
 from covey.arrays import Array, Matrix, dense, group_means, squared_norms
+from covey.cores import on_all_cores
 from covey.steps import State, Step
 
 _BLOCK = 4096
@@ -54,13 +52,17 @@ def spread_start(points: Matrix, count: int, random_state: Any, trials: int = 0)
     return dense(points[chosen])
 
 
-def kmeans(points: Matrix, count: int, seed: int, **options: object) -> Array:
-    """Return scikit-learn's k-means labels, with none of the `count` groups empty."""
-    options.setdefault("init", spread_start)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # too few distinct points: see below
-        labels = cluster.KMeans(count, random_state=seed, **options).fit_predict(points)
-    return fill_empty(labels.astype(np.int64), count)
+def nearest(points: Array, centres: Array) -> Array:
+    """Return each point's nearest centre, leaving no centre without one."""
+    halves = squared_norms(centres) / 2
+
+    def of_block(start: int) -> Array:
+        closeness = points[start : start + _BLOCK] @ centres.T
+        closeness -= halves
+        return closeness.argmax(axis=1)
+
+    labels = np.concatenate(list(on_all_cores(of_block, range(0, len(points), _BLOCK))))
+    return fill_empty(labels, len(centres))
 
 
 def fill_empty(labels: Array, count: int) -> Array:

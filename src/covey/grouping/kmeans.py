@@ -1,18 +1,30 @@
 """K-means, with k chosen from the merge tree where the user gives none."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from sklearn import cluster
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.extmath import randomized_svd
 
 from covey.arrays import Array, Matrix, unit_rows
-from covey.grouping.centres import Grouping, kmeans
+from covey.grouping.centres import Grouping, fill_empty, spread_start
 from covey.grouping.merge_tree import Tree, best_count
 from covey.metrics.neighbours import neighbour_graph
 from covey.steps import State
 
 _SAMPLE = 10_000
+
+
+def kmeans(points: Matrix, count: int, seed: int, **options: object) -> Array:
+    """Return scikit-learn's k-means labels, with none of the `count` groups empty."""
+    options.setdefault("init", spread_start)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # too few distinct points: see below
+        labels = cluster.KMeans(count, random_state=seed, **options).fit_predict(points)
+    return fill_empty(labels.astype(np.int64), count)
 
 
 def choose_count(vectors: Matrix, seed: int) -> int:

@@ -4,7 +4,6 @@ import copy
 from collections.abc import Iterator
 
 import numpy as np
-from numba import njit
 
 from covey.arrays import (
     Array,
@@ -15,12 +14,14 @@ from covey.arrays import (
     squared_norms,
     unit_rows,
 )
-from covey.grouping.centres import kmeans, margin, spread_start, two_nearest
+from covey.disk_cache import remembered
+from covey.grouping.centres import margin, nearest, spread_start, two_nearest
 
 EXPONENT = 0.8
 K_SCORES = ("k", "silhouette", "modularity", "score")
 _CANDIDATE_RATIO = 1.08  # between one k that is scored and the next
 _SCORED_TEXTS = 3000
+_LEAF_ROUNDS = 10
 
 
 def merge_order(centres: Array, sizes: Array, exponent: float) -> Array:
@@ -29,44 +30,27 @@ def merge_order(centres: Array, sizes: Array, exponent: float) -> Array:
     Merging a and b costs |c_a - c_b|^2 (n_a n_b / (n_a + n_b))^exponent. An exponent of 1 is
     Ward's rule; a lower one lets large groups grow and small ones stay apart.
     """
-    centres = centres.astype(np.float64)
+    centres, sizes = centres.astype(np.float64), sizes.astype(np.float64)
     norms = squared_norms(centres)
     gaps = np.maximum(norms[:, None] + norms - 2 * centres @ centres.T, 0)
-    return _merge(gaps, sizes.astype(np.float64), exponent)
-
-
-@njit(cache=True, nogil=True)
-def _merge(gaps: Array, sizes: Array, exponent: float) -> Array:
-    """Keep each group's cheapest later partner, and update gaps by Lance and Williams's rule."""
-    count = len(sizes)
-    costs = np.full((count, count), np.inf)
-    for a in range(count):
-        for b in range(a + 1, count):
-            costs[a, b] = gaps[a, b] * (sizes[a] * sizes[b] / (sizes[a] + sizes[b])) ** exponent
-    partners, cheapest = np.zeros(count, np.int64), np.empty(count)
-    merges = np.empty((count - 1, 2), np.int64)
-    kept = absorbed = 0
-    for step in range(count - 1):
-        for a in range(count):
-            if a in (kept, absorbed) or (sizes[a] and partners[a] in (kept, absorbed)):
-                partners[a] = costs[a].argmin()
-            elif costs[a, kept] < costs[a, partners[a]]:
-                partners[a] = kept
-            cheapest[a] = costs[a, partners[a]]
-        kept = int(cheapest.argmin())
-        absorbed = partners[kept]
-        merges[step, 0], merges[step, 1] = kept, absorbed
+    np.fill_diagonal(gaps, np.inf)  # which is also the gap to a group that has been absorbed
+    costs = gaps * (np.outer(sizes, sizes) / np.add.outer(sizes, sizes)) ** exponent
+    everyone, partners = np.arange(len(sizes)), costs.argmin(axis=1)
+    merges = np.empty((len(sizes) - 1, 2), np.int64)
+    for merge in merges:
+        first = costs[everyone, partners].argmin()
+        merge[:] = kept, absorbed = sorted((first, partners[first]))
         size = sizes[kept] + sizes[absorbed]
         share = sizes[kept] / size
+        # Lance and Williams's rule gives the new centre's gaps from the old ones.
         between = share * (1 - share) * gaps[kept, absorbed]
-        sizes[kept], sizes[absorbed] = size, 0
-        for a in range(count):
-            costs[a, absorbed] = costs[absorbed, a] = np.inf
-            if sizes[a] and a != kept:
-                gap = max(0.0, share * gaps[kept, a] + (1 - share) * gaps[absorbed, a] - between)
-                gaps[kept, a] = gaps[a, kept] = gap
-                weight = (size * sizes[a] / (size + sizes[a])) ** exponent
-                costs[min(a, kept), max(a, kept)] = gap * weight
+        own = np.maximum(share * gaps[kept] + (1 - share) * gaps[absorbed] - between, 0)
+        sizes[kept], gaps[kept], gaps[:, kept] = size, own, own
+        costs[kept] = costs[:, kept] = own * (size * sizes / (size + sizes)) ** exponent
+        gaps[:, absorbed] = costs[:, absorbed] = costs[absorbed] = np.inf
+        stale = np.flatnonzero((partners == kept) | (partners == absorbed) | (everyone == kept))
+        partners[stale] = costs[stale].argmin(axis=1)
+        partners[absorbed] = absorbed
     return merges
 
 
@@ -85,14 +69,22 @@ def modularity(links: Array, groups: Array, resolution: float = 1) -> float:
     return float(np.trace(between) - resolution * (between.sum(axis=1) ** 2).sum())
 
 
+@remembered
+def _leaves(points: Array, count: int, seed: int) -> tuple[Array]:
+    """Run a few rounds of k-means. The merges forgive rough borders."""
+    labels = nearest(points, spread_start(points, count, np.random.default_rng(seed), trials=1))
+    for _ in range(_LEAF_ROUNDS):
+        labels = nearest(points, group_means(points, labels, count))
+    return (labels,)
+
+
 class Tree:
     """The merges over 4 sqrt(n) k-means groups, or more where `at_least` needs them."""
 
     def __init__(self, points: Array, seed: int, at_least: int = 1) -> None:
         self.points = points
         count = min(len(points), max(round(4 * len(points) ** 0.5), 2 * at_least))
-        start = spread_start(points, count, np.random.default_rng(seed), trials=1)
-        self.leaves = kmeans(points, count, seed, init=start, n_init=1, max_iter=10)
+        (self.leaves,) = _leaves(points, count, seed)
         self.centres = group_means(points, self.leaves, count)
         self.sizes = np.bincount(self.leaves)
         self.merges = merge_order(self.centres, self.sizes, EXPONENT)
@@ -114,19 +106,22 @@ class Tree:
 
         Plain modularity cannot pass 1 - 1/k, and so would split a few broad subjects.
         """
-        members = membership(self.leaves, len(self.sizes))
-        links = dense(members @ graph @ members.T)
-        sample = self.points[:_SCORED_TEXTS]  # the texts come in the order of their hashes
-        table: dict[str, list[float]] = {name: [] for name in K_SCORES}
-        for count in _candidates(min(len(self.sizes), len(self.points) // 2)):
-            groups = cut(self.merges, count)
-            centres = unit_rows(membership(groups, count) @ (self.centres * self.sizes[:, None]))
-            _, near, far = two_nearest(sample, centres)
-            compact, linked = float(margin(near, far).mean()), modularity(links, groups, 0.7)
-            row = count, compact, linked, compact + 3 * linked
-            for name, value in zip(K_SCORES, row, strict=True):
-                table[name].append(value)
-        return table
+        columns = _scores(self.points, graph, self.leaves, self.merges)
+        return dict(zip(K_SCORES, (column.tolist() for column in columns), strict=True))
+
+
+@remembered
+def _scores(points: Array, graph: Sparse, leaves: Array, merges: Array) -> tuple[Array, ...]:
+    members = membership(leaves, len(merges) + 1)
+    links, sums = dense(members @ graph @ members.T), members @ points
+    sample = points[:_SCORED_TEXTS]  # the texts come in the order of their hashes
+    counts = np.fromiter(_candidates(min(len(sums), len(points) // 2)), np.int64)
+    compact, linked = np.empty((2, len(counts)))
+    for place, count in enumerate(counts):
+        groups = cut(merges, count)
+        _, near, far = two_nearest(sample, unit_rows(membership(groups, count) @ sums))
+        compact[place], linked[place] = margin(near, far).mean(), modularity(links, groups, 0.7)
+    return counts, compact, linked, compact + 3 * linked
 
 
 def best_count(scores: dict[str, list[float]]) -> int:

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
 from covey.arrays import (
     Array,
@@ -126,7 +125,9 @@ class Refine(Step):
                     own, labels[block]
                 )
             scores *= _word_weights(own)[:, None]
-            shares = softmax(scores + components[block] @ self.slopes_ + self.offsets_, axis=1)
+            scores = scores + components[block] @ self.slopes_ + self.offsets_
+            shares = np.exp(scores - scores.max(axis=1, keepdims=True))
+            shares /= shares.sum(axis=1, keepdims=True)
             votes.append(sparse.csr_matrix(shares * (shares > 0.01), dtype=np.float32))
         return stack(votes)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from covey.arrays import Array, group_means, unit_rows
 from covey.cores import on_all_cores
-from covey.grouping.centres import fill_empty, two_nearest
+from covey.grouping.centres import nearest
 from covey.grouping.guidance import steered
 from covey.grouping.merge_tree import Tree, best_count
 from covey.grouping.mixture import Refine, predictiveness
@@ -51,6 +51,5 @@ def _polished(points: Array, labels: Array) -> Array:
     """Run a few rounds of spherical k-means."""
     count = labels.max() + 1
     for _ in range(_POLISH_ROUNDS):
-        centres = unit_rows(group_means(points, labels, count))
-        labels = fill_empty(two_nearest(points, centres)[0], count)
+        labels = nearest(points, unit_rows(group_means(points, labels, count)))
     return labels

@@ -12,6 +12,7 @@ from covey.representations.encode import Encode
 from covey.representations.estimate import BUDGET
 from covey.steps import Step
 from covey.text.excerpts import MOST
+from covey.text.words import PYSTEMMER
 
 
 def steps(
@@ -34,7 +35,7 @@ def steps(
         raise CoveyError(f"word_weight must be between 0 and 1, not {word_weight}.")
     return [
         *[Clean()] * clean,
-        Preprocess(),
+        Preprocess(stemmer=PYSTEMMER),
         Count(),
         Weight(),
         Encode(encoder, excerpts, budget=budget),

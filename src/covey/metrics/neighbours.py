@@ -1,12 +1,13 @@
 """Exact nearest neighbours by dense and sparse dot products, one block of rows at a time."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from covey import devices, progress
 from covey.arrays import Array, Matrix, Sparse, stochastic
 from covey.cores import core_count, on_all_cores
+from covey.deferred import compiled
+from covey.disk_cache import remembered
 
 _HEIGHT = 512
 _WIDTH = 4096
@@ -92,6 +93,12 @@ class Index:
         return scores
 
 
+@remembered
+def nearest_others(vectors: Matrix, terms: Sparse, count: int) -> tuple[Array, Array]:
+    """Return each row's `count` nearest other rows and their similarities, nearest first."""
+    return Index(vectors, terms).search_itself(count)
+
+
 def link(rows: Array, weights: Array, size: int) -> Sparse:
     """Return the sparse matrix that has `weights` in the columns `rows`."""
     starts = np.arange(len(rows) + 1) * rows.shape[1]
@@ -106,7 +113,7 @@ def affinity(rows: Array, similarities: Array, size: int) -> Sparse:
 def neighbour_graph(vectors: Matrix, terms: Sparse = None, *, count: int) -> Sparse:
     """Return the symmetric graph that links each row to its nearest others."""
     size = vectors.shape[0]
-    graph = affinity(*Index(vectors, terms).search_itself(neighbour_count(count, size)), size)
+    graph = affinity(*nearest_others(vectors, terms, neighbour_count(count, size)), size)
     return ((graph + graph.T) / 2).tocsr()
 
 
@@ -132,7 +139,7 @@ def _lists(size: int, count: int) -> tuple[Array, Array]:
     return np.zeros((size, count), np.int32), np.full((size, count), -np.inf, np.float32)
 
 
-@njit(nogil=True, cache=True)
+@compiled()
 def _add_words(
     scores: Array, terms: tuple[Array, ...], postings: tuple[Array, ...], skipped: int
 ) -> None:
@@ -146,12 +153,22 @@ def _add_words(
                     scores[query, holders[posting] - skipped] += weights[entry] * held[posting]
 
 
-@njit(nogil=True, cache=True)
+@compiled()
 def _collect(scores: Array, top: int, left: int, mirror: bool, rows: Array, best: Array) -> None:
     """Offer each score to its query's list. With `mirror`, offer each pair once, to both rows.
 
     Every list gets its candidates in rising order, so a tie always goes to the earlier row.
     """
+
+    def insert(owner: int, row: int, score: float) -> float:
+        """Put a row into a sorted list, and return the score that the next one must beat."""
+        place = best.shape[1] - 1
+        while place > 0 and best[owner, place - 1] < score:
+            best[owner, place], rows[owner, place] = best[owner, place - 1], rows[owner, place - 1]
+            place -= 1
+        best[owner, place], rows[owner, place] = score, row
+        return best[owner, -1]
+
     width = scores.shape[1]
     floors = best[left : left + width, -1].copy() if mirror else np.full(width, np.inf, np.float32)
     for line in range(len(scores)):
@@ -165,17 +182,6 @@ def _collect(scores: Array, top: int, left: int, mirror: bool, rows: Array, best
             for place in range(len(chunk) if hits else 0):
                 row = left + start + place
                 if chunk[place] > floor:
-                    floor = _insert(rows, best, query, row, chunk[place])
+                    floor = insert(query, row, chunk[place])
                 if chunk[place] > limits[place]:
-                    limits[place] = _insert(rows, best, row, query, chunk[place])
-
-
-@njit(nogil=True, cache=True)
-def _insert(rows: Array, best: Array, owner: int, row: int, score: float) -> float:
-    """Put a row into a sorted list, and return the score that the next one must beat."""
-    place = best.shape[1] - 1
-    while place > 0 and best[owner, place - 1] < score:
-        best[owner, place], rows[owner, place] = best[owner, place - 1], rows[owner, place - 1]
-        place -= 1
-    best[owner, place], rows[owner, place] = score, row
-    return best[owner, -1]
+                    limits[place] = insert(row, query, chunk[place])

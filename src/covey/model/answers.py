@@ -1,14 +1,16 @@
 """What a model says of some rows of text."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from covey.arrays import Array, Matrix
+from covey.deferred import pd
 from covey.model.fitted import Fitted
 from covey.model.members import Members, Standing, Verdicts
 from covey.text.distinct import Distinct

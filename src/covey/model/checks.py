@@ -4,7 +4,6 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_random_state
 
 from covey.arrays import Array
 from covey.encoders.load import checked_vectors
@@ -17,6 +16,8 @@ from covey.text.distinct import Distinct
 def seed_of(random_state: Any) -> int:
     """Return the one seed that reaches every source of randomness."""
     if not isinstance(random_state, Integral):
+        from sklearn.utils import check_random_state
+
         return int(check_random_state(random_state).randint(2**31))
     if not 0 <= int(random_state) < 2**32:
         raise CoveyError(f"The seed must be from 0 to {2**32 - 1}, not {random_state}.")

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from covey.arrays import Array, Matrix
+from covey.disk_cache import remembered
 from covey.metrics.neighbours import Index, affinity
 from covey.model.members import Members, Standing
 
@@ -13,6 +14,12 @@ NEIGHBOURS = 10
 _CLOSEST = 5
 _CALIBRATION_TEXTS = 2000
 _FEW_TEXTS_THRESHOLD = 0.5
+
+
+@remembered
+def _closest_others(meaning: Matrix, rows: Array) -> tuple[Array]:
+    """Return the cosines of some rows to their nearest others."""
+    return (Index(meaning).search(meaning[rows], count=_CLOSEST + 1)[1][:, 1:],)
 
 
 class Neighbourhood:
@@ -31,7 +38,7 @@ class Neighbourhood:
         if len(self._members) < 2:
             return _FEW_TEXTS_THRESHOLD
         sample = np.argsort(self._members.digests)[: first or _CALIBRATION_TEXTS]
-        others = self._index.search(self._members.meaning[sample], count=_CLOSEST + 1)[1][:, 1:]
+        others = _closest_others(self._members.meaning, sample)[0]
         if (varied := others[:, -1] < 0.9999).any():  # many near-copies would raise the bar
             others = others[varied]
         # A text with no known word resembles nothing, and is novel even where many are like that.

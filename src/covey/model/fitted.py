@@ -1,5 +1,7 @@
 """Everything that a model has learned, and how it answers for any text."""
 
+from __future__ import annotations
+
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -8,10 +10,10 @@ from itertools import takewhile
 from typing import TypeVar, cast
 
 import numpy as np
-import pandas as pd
 
 from covey import progress
-from covey.arrays import Array, Sparse
+from covey.arrays import Array, Sparse, rows_if_any
+from covey.deferred import pd
 from covey.description.hierarchy import with_group_names
 from covey.grouping.merge_tree import K_SCORES
 from covey.grouping.shortcut import Shortcut
@@ -149,7 +151,7 @@ class Fitted:
 
     def _examine_unseen(self, found: Distinct, given: Array, rows: Array) -> Members:
         own = found.take(rows)
-        state = State(list(own.texts), embeddings=given[rows] if given.size else given)
+        state = State(list(own.texts), embeddings=rows_if_any(given, rows))
         return self._judge(Members.of(own, transform(self.steps, state)))
 
     def _judge(self, new: Members) -> Members:
@@ -168,13 +170,13 @@ class Fitted:
             standing=standing.astype(np.int8),
         )
 
-    def calibrated(self) -> "Fitted":
+    def calibrated(self) -> Fitted:
         """Return this state with the threshold that its members give."""
         # Estimated vectors, and those that taught them, are closer together than a new text's.
         usable = (step.untaught_ for step in self.steps if hasattr(step, "untaught_"))
         return replace(self, threshold=Neighbourhood(self.members).threshold(next(usable, None)))
 
-    def recounted(self) -> "Fitted":
+    def recounted(self) -> Fitted:
         """Return this state with each cluster's size brought in line with its texts."""
         known = self.members, self.others
         sizes = np.sum([np.bincount(k.clusters, k.counts, self.next_id) for k in known], axis=0)

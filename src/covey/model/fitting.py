@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from covey import progress
-from covey.arrays import Array
+from covey.arrays import Array, rows_if_any
 from covey.description.hierarchy import group_clusters
 from covey.description.table import describe
 from covey.model.editing import renumbered
@@ -38,7 +38,7 @@ def fit(
         state = replace(state.take(rows), sampled=not given.size)
     fitted = _fit_on(steps, found.take(rows), state, language, runner)
     if len(rest):
-        fitted = _with_the_rest(fitted, found.take(rest), given[rest] if given.size else given)
+        fitted = _with_the_rest(fitted, found.take(rest), rows_if_any(given, rest))
     sizes = fitted.recounted().clusters["size"].to_numpy()
     return renumbered(fitted, _ranks(sizes)).calibrated()
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from covey.deferred import pd
 from covey.errors import CoveyError
 from covey.model.editing import with_names
 from covey.model.fitted import Fitted

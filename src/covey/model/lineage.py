@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
-from covey.arrays import Array
+from covey.arrays import Array, rows_if_any
 from covey.model.editing import renumbered, with_names
 from covey.model.fitted import Fitted
 from covey.model.members import Standing
@@ -24,7 +24,7 @@ def inherit(
     Clusters are matched by what `previous` says of the refit's members, which are among `found`.
     """
     rows = np.searchsorted(found.digests, fitted.members.digests)
-    old_answers = previous.answer(found.take(rows), given[rows] if given.size else given)
+    old_answers = previous.answer(found.take(rows), rows_if_any(given, rows))
     known = old_answers.standing != Standing.WAITING
     overlap = np.zeros((previous.next_id, fitted.next_id))
     np.add.at(overlap, (old_answers.clusters[known], fitted.members.clusters[known]), 1)

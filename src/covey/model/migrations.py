@@ -23,4 +23,13 @@ def _from_1(content: dict[str, Any]) -> None:
         fitted["steps"].append({"name": "shortcut", "parameters": parameters, "learned": {}})
 
 
-_MIGRATIONS = [_from_1]
+def _from_2(content: dict[str, Any]) -> None:
+    """Version 2 knew only NLTK's stems, and encoded every mark of a long text."""
+    for step in content["fitted"]["steps"]:
+        if step["name"] == "preprocess":
+            step["parameters"]["stemmer"] = "nltk"
+        if "excerpts" in step["parameters"]:
+            step["parameters"]["squeeze"] = False
+
+
+_MIGRATIONS = [_from_1, _from_2]

@@ -1,6 +1,7 @@
 """Choose the texts of a large corpus that a fit sees."""
 
 import heapq
+from functools import partial
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from covey.arrays import Array
 from covey.grouping.shortcut import Shortcut
 from covey.steps import State, Step
 from covey.text.near_duplicates import originals
-from covey.text.words import tokenise
+from covey.text.words import PYSTEMMER, tokenise
 
 _TEXTS_PER_CLUSTER = 20
 _MOST_WITH_COPIES = 5  # times the sample
@@ -36,10 +37,11 @@ def sample_of(steps: list[Step], state: State, language: str, earlier: Array) ->
 
 def _described(state: State, language: str) -> list[Array]:
     """Return, for each description, the texts that share most words with it for their length."""
-    wanted = list(map(set, tokenise(state.descriptions.values(), language=language)))
+    stems = partial(tokenise, language=language, stemmer=PYSTEMMER)
+    wanted = list(map(set, stems(state.descriptions.values())))
     best: list[list[tuple[float, int]]] = [[] for _ in wanted]
     for start in range(0, len(state.texts) * bool(wanted), _BLOCK):
-        texts = tokenise(state.texts[start : start + _BLOCK], language=language)
+        texts = stems(state.texts[start : start + _BLOCK])
         for words, found in zip(wanted, best, strict=True):
             matches = (
                 (shared / len(own) ** 0.5, row)

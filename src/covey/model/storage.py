@@ -1,14 +1,12 @@
 """The saved form of a model: `model.json` and one array file. See docs/python.md."""
 
-import zipfile
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from covey import __version__
-from covey.bundle import read_bundle, write_bundle
+from covey.bundle import DAMAGE, read_bundle, write_bundle
+from covey.deferred import pd
 from covey.errors import CoveyError
 from covey.files import read_json
 from covey.model.fitted import Fitted
@@ -17,9 +15,7 @@ from covey.model.migrations import migrated
 from covey.steps import Step
 
 FORMAT = "covey-model"
-FORMAT_VERSION = 2
-#: What reading a damaged folder can raise.
-DAMAGE = (OSError, EOFError, ValueError, LookupError, TypeError, AttributeError, zipfile.BadZipFile)
+FORMAT_VERSION = 3
 
 
 def check_destination(folder: Path) -> None:

@@ -1,15 +1,16 @@
 """Take a batch of texts into a fitted model."""
 
+from __future__ import annotations
+
 import copy
 import hashlib
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
-from scipy import special
 
 from covey import progress
-from covey.arrays import Array, group_means, unit_rows
+from covey.arrays import Array, group_means, rows_if_any, unit_rows
+from covey.deferred import pd
 from covey.description.table import describe
 from covey.grouping.centres import Grouping
 from covey.model.discovery import discover
@@ -43,7 +44,7 @@ def absorb(fitted: Fitted, found: Distinct, given: Array, seed: int) -> Fitted:
     """Return the state after a batch: its texts counted, and any new clusters formed."""
     unseen = np.flatnonzero(fitted.recall(found).clusters < 0)
     new = found.take(unseen)
-    arrivals = fitted.examine(new, given[unseen] if given.size else given)
+    arrivals = fitted.examine(new, rows_if_any(given, unseen))
     members = fitted.members.counting(found).join(arrivals)
     # The texts at hand, by member: those that were waiting, and this batch.
     texts = dict(
@@ -125,6 +126,8 @@ def trends(before: Fitted, after: Fitted, found: Distinct) -> pd.DataFrame:
 
     Clearly: by a factor of 1.5, with a one-sided binomial p below 0.01. Novel texts count for none.
     """
+    from scipy import special  # slow to import
+
     batch = after.recall(found)
     placed = np.bincount(
         batch.clusters, found.counts * (batch.standing != Standing.WAITING), after.next_id

@@ -8,8 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from covey import progress
+from covey.cores import meanwhile
 from covey.model.answers import Answers
-from covey.model.clusterer import TextClusterer
+from covey.model.core import Model
 from covey.output.folder import MODEL, new_results
 from covey.output.formats import write_table
 from covey.reading.batch import Batch
@@ -25,7 +26,7 @@ class Outcome:
 
     kind: str
     batch: Batch
-    model: TextClusterer
+    model: Model
     mask: bool = True
 
     @cached_property
@@ -71,18 +72,21 @@ def write_results(
     answers = outcome.frame.drop(columns=["novel"] * (outcome.kind == "cluster"))
     clusters = outcome.clusters
 
-    with new_results(folder) as draft:
-        for kind in {"csv", *formats}:
-            write_assignments(draft / f"assignments.{kind}", outcome.batch.table, answers)
-            write_table(
-                draft / f"clusters.{kind}", list(clusters), clusters.itertuples(index=False)
-            )
-        write_frame(draft / "hierarchy.csv", outcome.model.hierarchy_)
-        report.save(draft / "report.html")
-        if outcome.kind == "update" or len(outcome.changes):
-            write_frame(draft / "changes.csv", outcome.changes)
+    def save_model() -> None:
         if with_model and outcome.kind != "assign":
             outcome.model.save(draft / MODEL)
+
+    with new_results(folder) as draft:
+        with meanwhile(save_model):
+            for kind in {"csv", *formats}:
+                write_assignments(draft / f"assignments.{kind}", outcome.batch.table, answers)
+                write_table(
+                    draft / f"clusters.{kind}", list(clusters), clusters.itertuples(index=False)
+                )
+            write_frame(draft / "hierarchy.csv", outcome.model.hierarchy_)
+            report.save(draft / "report.html")
+            if outcome.kind == "update" or len(outcome.changes):
+                write_frame(draft / "changes.csv", outcome.changes)
         return sorted(path.name + "/" * path.is_dir() for path in draft.iterdir())
 
 

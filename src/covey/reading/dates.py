@@ -9,12 +9,13 @@ import pandas as pd
 from covey.errors import CoveyError
 
 _NUMERIC = r"^\s*(\d{1,2})([./-])(\d{1,2})\2\d{2}"
+_PAIRS = r"^(\d\d)[./-](\d\d)[./-](\d\d)(?!\d)"
 #: The ranges in which a number is a spreadsheet's day, or Unix seconds or milliseconds.
 _COUNTS = [(2e4, 8e4, "D", "1899-12-30"), (3e8, 5e9, "s", "unix"), (3e11, 5e12, "ms", "unix")]
 
 
 def parse_dates(values: Sequence[Any], order: str | None = None) -> pd.Series:
-    """Return times in UTC, with NaT for a cell that holds none. `order` is "dmy" or "mdy"."""
+    """Return times in UTC, with NaT for a cell that holds none. `order` is dmy, mdy or ymd."""
     cells = pd.Series(list(values), dtype=object).fillna("").astype(str).str.strip()
     # A zone's abbreviation can mean several offsets, so its time is taken as written.
     cells = cells.str.replace(r"(?<=[\dM]) [A-Z]{1,3}T$", "", regex=True)
@@ -25,10 +26,11 @@ def parse_dates(values: Sequence[Any], order: str | None = None) -> pd.Series:
     for low, high, unit, origin in _COUNTS:
         dates = dates.fillna(_parse(numbers[numbers.between(low, high)], unit=unit, origin=origin))
     if len(rest := spelt[dates.isna() & spelt.str.contains(r"\d.*\d.*\d")]):
-        day_first = order == "dmy" if order else _day_comes_first(rest)
+        order = order or _order_of(rest)
         leading_year = rest.str.match(r"\d{4}")
-        for part, first in ((rest[leading_year], False), (rest[~leading_year], day_first)):
-            dates = dates.fillna(_parse(part, format="mixed", dayfirst=first))
+        for part, own in ((rest[leading_year], "ymd"), (rest[~leading_year], order)):
+            hints = {"dayfirst": own == "dmy", "yearfirst": own == "ymd"}
+            dates = dates.fillna(_parse(part, format="mixed", **hints))
     if dates.isna().all():
         raise CoveyError("No cell of the date column holds a date. Name another with --date.")
     return dates.dt.tz_localize(None)
@@ -41,14 +43,25 @@ def _parse(values: pd.Series, **options: Any) -> pd.Series:
     return dates.dt.as_unit("s").where(dates.dt.year.between(1800, 2200))
 
 
-def _day_comes_first(cells: pd.Series) -> bool:
+def _order_of(cells: pd.Series) -> str:
+    pairs = cells.str.extract(_PAIRS).dropna().astype(int)
+    # A file's years differ less than its days do.
+    if (
+        pairs[1].le(12).all()
+        and pairs[2].between(1, 31).all()
+        and pairs[0].nunique() < pairs[2].nunique()
+    ):
+        raise CoveyError(
+            f"A date such as {cells[pairs.index[0]]!r} could have the year first or last. "
+            "Say which with --date-order ymd, dmy or mdy."
+        )
     parts = cells.str.extract(_NUMERIC).dropna()
     first, second = parts[0].astype(int), parts[2].astype(int)
     days, months = (first > 12).any(), (second > 12).any()
     if days != months:
-        return bool(days)
+        return "dmy" if days else "mdy"
     if not days and ((first == second) | (parts[1] == ".")).all():
-        return True  # nobody writes month.day.year with dots
+        return "dmy"  # nobody writes month.day.year with dots
     example = cells[parts.index[first != second][0]]
     raise CoveyError(
         f"A date such as {example!r} could have the day or the month first. "

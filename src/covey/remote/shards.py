@@ -13,7 +13,7 @@ from scipy import sparse
 
 from covey.errors import CoveyError
 from covey.files import hash_of, read_json, write_json
-from covey.model.clusterer import TextClusterer, load
+from covey.model.core import Model
 from covey.output.results import write_assignments
 from covey.reading.batch import read
 from covey.remote import storage
@@ -23,7 +23,7 @@ _INDEX = "model.json"
 _RESULTS = "receipt.json", "assignments.csv", "vectors.npy"
 
 
-def share_model(model: TextClusterer, shared: str) -> str:
+def share_model(model: Model, shared: str) -> str:
     """Put a model into shared storage, at an address that its content decides."""
     with tempfile.TemporaryDirectory() as folder:
         model.save(folder)
@@ -98,6 +98,6 @@ class Shard:
 
 
 @lru_cache(maxsize=1)
-def _model(url: str) -> TextClusterer:
+def _model(url: str) -> Model:
     with tempfile.TemporaryDirectory() as folder:
-        return load(storage.download_folder(url, Path(folder), _INDEX))
+        return Model.load(storage.download_folder(url, Path(folder), _INDEX))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from covey.arrays import Array, Sparse, group_means, row_sums, stochastic, unit_rows
-from covey.metrics.agreement import label_scores
+from covey.cores import meanwhile
 from covey.metrics.neighbours import neighbour_graph
 from covey.model.answers import Answers
 from covey.model.members import Members, Standing
@@ -57,7 +57,11 @@ def content_of(answers: Answers, context: Context) -> dict[str, Any]:
     centres = group_means(sample.meaning, sampled, count)
     present = np.bincount(sampled, minlength=count) > 0
     centres = unit_rows((centres - centres[present].mean(axis=0)) * present[:, None])
-    points = lay_out(graph, sampled, centres)[:MAP_TEXTS]
+    with meanwhile(lambda: lay_out(graph, sample.meaning)) as layout:
+        snippets = _snippets(found.texts[: min(len(sample), MAP_TEXTS)], show)
+        separation = _separation(graph, sampled, count)
+        clusters = _clusters(answers, sample.meaning, places, centres, separation, show)
+    points = layout.result()[:MAP_TEXTS]
     changes = pd.DataFrame() if context.changes is None else context.changes
     return {
         "title": show(context.title),
@@ -71,15 +75,13 @@ def content_of(answers: Answers, context: Context) -> dict[str, Any]:
             "masked": context.mask,
         },
         "notes": [show(note, 300) for note in context.notes[:50]],
-        "clusters": _clusters(
-            answers, sample.meaning, places, centres, _separation(graph, sampled, count), show
-        ),
+        "clusters": clusters,
         "groups": fitted.named_hierarchy.map(show).to_dict("records"),
         "kScores": fitted.k_scores.round(3).to_dict("list"),
         "map": {
             "xy": (points * 9999).round().astype(int).ravel().tolist(),
             "cluster": places[: len(points)].tolist(),
-            "text": _snippets(found.texts[: len(points)], show),
+            "text": snippets,
         },
         "timeline": None if context.dates is None else timeline(context.dates, of_row, count),
         "by": [
@@ -175,5 +177,7 @@ def _shown_table(name: str, table: dict[str, Any], show: Show) -> dict[str, Any]
 def _against_labels(labels: Sequence[str], of_row: Array, count: int, show: Show) -> Any:
     if not any(labels):
         return None
+    from covey.metrics.agreement import label_scores  # scikit-learn is slow to import
+
     table = cross_table(labels, np.where(np.array(labels, object) != "", of_row, -1), count, 160)
     return _shown_table("", table, show) | {"scores": label_scores(labels, of_row)}

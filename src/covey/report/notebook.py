@@ -40,7 +40,7 @@ class Views:
         X, vectors
             As for `predict`.
         dates, date_order
-            One date per text, and "dmy" or "mdy" if their spelling leaves that open.
+            One date per text, and "dmy", "mdy" or "ymd" if their spelling leaves that open.
         by : dict, optional
             Categories to break the clusters down by: a title, and one value per text.
         labels : sequence, optional

@@ -6,7 +6,7 @@ from functools import cached_property
 from covey.steps import State, Step
 from covey.text.language import ENGLISH
 from covey.text.terms import count_terms, index_of, inverse_frequency, tfidf, vocabulary_of
-from covey.text.words import tokenise
+from covey.text.words import NLTK, tokenise
 
 
 @dataclass(eq=False)
@@ -17,9 +17,10 @@ class Preprocess(Step):
     reads = ("texts",)
     stem: bool = True
     language: str = ENGLISH
+    stemmer: str = NLTK
 
     def transform(self, state: State) -> State:
-        return replace(state, tokens=tokenise(state.texts, self.stem, self.language))
+        return replace(state, tokens=tokenise(state.texts, self.stem, self.language, self.stemmer))
 
 
 @dataclass(eq=False)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from covey.arrays import Array, Sparse, stochastic, unit_rows
-from covey.metrics.neighbours import Index, affinity, neighbour_count
+from covey.metrics.neighbours import Index, affinity, nearest_others, neighbour_count
 from covey.steps import State, Step
 
 
@@ -29,7 +29,7 @@ class NeighbourGraph(Step):
         self.mean_ = state.embeddings.mean(axis=0, dtype=np.float64).astype(np.float32)
         centred = unit_rows(state.embeddings - self.mean_)
         self.dense_, self.terms_ = self._weighted(centred, state.terms)
-        rows, similarities = self.index.search_itself(2 * self._count)
+        rows, similarities = nearest_others(self.dense_, self.terms_, 2 * self._count)
         self.crowding_ = similarities[:, : self._count].sum(axis=1) / self._count
         graph = self._links(rows, similarities)
         return replace(state, graph=((graph + graph.T) / 2).tocsr(), vectors=centred)

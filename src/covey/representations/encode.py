@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from covey.arrays import Array, unit_rows
-from covey.encoders.ahead import encoded_ahead
 from covey.encoders.load import DEFAULT_ENCODER, EncoderChoice, encode, full_name
 from covey.errors import CoveyError
 from covey.representations.described import with_nearest
@@ -40,8 +39,7 @@ class EncoderStep(Step):
                 "This model was fitted with your own vectors or encoder. "
                 "Pass vectors=..., or load it with covey.load(folder, encoder=...)."
             )
-        ready = encoded_ahead(self.encoder, texts)
-        return encode(self.encoder, texts) if ready is None else ready
+        return encode(self.encoder, texts)
 
     def parameters(self) -> dict[str, Any]:
         name = full_name(self.encoder) if isinstance(self.encoder, str) else None
@@ -62,6 +60,7 @@ class Encode(EncoderStep):
     excerpts: int = 0
     excerpt_length: int = LENGTH
     budget: int = 0
+    squeeze: bool = True
 
     def fit(self, state: State) -> State:
         if self.budget and not (state.embeddings.size or state.guide.size):
@@ -85,5 +84,5 @@ class Encode(EncoderStep):
     def _vectors(self, texts: list[str]) -> Array:
         if not (self.excerpts and isinstance(self.encoder, str)):
             return self.unit(self.run(texts))
-        parts, shares = excerpts_of(texts, self.excerpts, self.excerpt_length)
+        parts, shares = excerpts_of(texts, self.excerpts, self.excerpt_length, self.squeeze)
         return unit_rows(shares @ self.unit(self.run(parts)))

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from covey import progress
 from covey.arrays import Array, Sparse, squared_norms, unit_rows
+from covey.disk_cache import remembered
 from covey.representations.ridge import ridge
 from covey.text.terms import count_terms, index_of, inverse_frequency, tfidf, vocabulary_of
 
@@ -18,13 +19,14 @@ _WORD = re.compile(r"\w+")
 _WORDS = 40  # from the start of a text; past these, its stems say enough
 _DIMENSIONS = 128
 _PENALTY = 0.3
+_ROUNDS = 10
 _HELD_OUT = 0.12
 _MIN_COSINE = 0.7
 
 logger = logging.getLogger(__name__)
 
 
-def first_batch(size: int, budget: int = BUDGET) -> int:
+def _first_batch(size: int, budget: int) -> int:
     """Return how many of the first texts are encoded whatever their words.
 
     Estimates blur fine subjects a little, which is worth it only to skip most of the texts.
@@ -42,43 +44,58 @@ def within_budget(
     estimates for held-out texts are poor, all are encoded. Those are the very first, and their
     number comes back too, or 0 if nothing was estimated.
     """
-    size, first = len(texts), first_batch(len(texts), budget)
+    size, first = len(texts), _first_batch(len(texts), budget)
     with progress.part(0, min(1, first / min(size, budget))):
         known = encode(texts[:first])
     if first == size:
         return known, 0
-    features, mean = _features(texts, terms), known.mean(axis=0)
+    mean = known.mean(axis=0)
     axes = np.linalg.eigh((known - mean).T @ (known - mean))[1][:, -_DIMENSIONS:]
+    *parts, shape = _features(terms, texts)
+    features = sparse.csr_matrix(tuple(parts), shape)
+    held_out = round(_HELD_OUT * first)
+    wanted, rest = _to_encode(features, (known - mean) @ axes, held_out, budget)
     vectors = np.empty((size, len(mean)), np.float32)
     vectors[:first] = known
-
-    def estimates(taught: Array) -> Array:
-        return features @ ridge(features[taught], (vectors[taught] - mean) @ axes, _PENALTY, 10)
-
-    held_out, taught = np.split(np.arange(first), [round(_HELD_OUT * first)])
-    guesses = estimates(taught)
-    strengths = squared_norms(guesses)
-    wanted, rest = np.split(first + np.argsort(strengths[first:], kind="stable"), [budget - first])
-    alike = held_out[strengths[held_out] >= strengths[rest[0]]]
-    cosines = (unit_rows(guesses[alike]) * unit_rows((known[alike] - mean) @ axes)).sum(axis=1)
-    if not len(alike) or cosines.mean() < _MIN_COSINE:
-        wanted, rest = np.arange(first, size), rest[:0]
     if len(wanted):
         with progress.part(first / budget, 1 - first / budget):
             vectors[wanted] = encode([texts[row] for row in wanted])
-    if len(rest):
-        logger.info("Estimated %s of %s vectors from their words.", f"{len(rest):,}", f"{size:,}")
-        directions = unit_rows(estimates(np.r_[taught, wanted])[rest]) @ axes.T
-        vectors[rest] = _to_the_sphere(mean, directions)
-    return vectors, len(held_out) if len(rest) else 0
+    if not len(rest):
+        return vectors, 0
+    logger.info("Estimated %s of %s vectors from their words.", f"{len(rest):,}", f"{size:,}")
+    taught = np.r_[held_out:first, wanted]
+    (guesses,) = _estimates(features[rest], features[taught], (vectors[taught] - mean) @ axes)
+    vectors[rest] = _to_the_sphere(mean, unit_rows(guesses) @ axes.T)
+    return vectors, held_out
 
 
-def _features(texts: list[str], terms: Sparse) -> Sparse:
+@remembered
+def _to_encode(features: Sparse, known: Array, held_out: int, budget: int) -> tuple[Array, Array]:
+    """Part the texts after the `known` ones into those to encode and those to estimate."""
+    first = len(known)
+    guesses = features @ ridge(features[held_out:first], known[held_out:], _PENALTY, _ROUNDS)
+    strengths = squared_norms(guesses)
+    wanted, rest = np.split(first + np.argsort(strengths[first:], kind="stable"), [budget - first])
+    alike = np.flatnonzero(strengths[:held_out] >= strengths[rest[0]])
+    cosines = (unit_rows(guesses[alike]) * unit_rows(known[alike])).sum(axis=1)
+    if not len(alike) or cosines.mean() < _MIN_COSINE:
+        return np.arange(first, len(guesses)), rest[:0]
+    return wanted, rest
+
+
+@remembered
+def _estimates(features: Sparse, taught: Sparse, known: Array) -> tuple[Array]:
+    return (features @ ridge(taught, known, _PENALTY, _ROUNDS),)
+
+
+@remembered
+def _features(terms: Sparse, texts: list[str]) -> tuple[Array, ...]:
     """Add to the stems all words and pairs of words, since "not" and "top up" move a vector."""
     words = (_WORD.findall(text[: 10 * _WORDS].lower())[:_WORDS] for text in texts)
     tokens = [[*own, *map(" ".join, pairwise(own))] for own in words]
     counts = count_terms(tokens, index_of(vocabulary_of(tokens, 3)))
-    return sparse.hstack([0.8 * terms, 0.6 * tfidf(counts, inverse_frequency(counts))], "csr")
+    both = sparse.hstack([0.8 * terms, 0.6 * tfidf(counts, inverse_frequency(counts))], "csr")
+    return both.data, both.indices, both.indptr, np.array(both.shape)
 
 
 def _to_the_sphere(start: Array, directions: Array) -> Array:

@@ -42,8 +42,15 @@ def key_of(passage: str) -> int:
 
 def without(text: str, keys: Container[int]) -> str:
     """Return the text without the passages in `keys`, unless they are all that it says."""
-    own = list(passages(text))
-    kept = [passage for passage in own if key_of(passage) not in keys]
+    return _without(text, _keyed(text), keys)
+
+
+def _keyed(text: str) -> list[tuple[int, str]]:
+    return [(key_of(passage), passage) for passage in passages(text)]
+
+
+def _without(text: str, own: list[tuple[int, str]], keys: Container[int]) -> str:
+    kept = [passage for key, passage in own if key not in keys]
     rest = "\n".join(kept)
     return rest if len(kept) < len(own) and has_words(rest, 2) else text
 
@@ -54,16 +61,17 @@ def find_boilerplate(texts: Sequence[str], language: str) -> Array:
     "My card was declined." may be repeated too, but the texts that hold it resemble one another.
     """
     sample = texts[:_SAMPLE_TEXTS]  # in the order of their hashes
-    holders = defaultdict(list)
-    for row, text in enumerate(sample):
-        if len(keys := set(map(key_of, passages(text)))) > 1:
+    holders, keyed = defaultdict(list), list(map(_keyed, sample))
+    for row, own in enumerate(keyed):
+        if len(keys := {key for key, _ in own}) > 1:
             for key in keys:
                 holders[key].append(row)
     least = max(min(_MIN_TEXTS, len(sample)), _MIN_SHARE * len(sample), 2)
     repeated = {key: rows for key, rows in holders.items() if len(rows) >= least}
     if not repeated:
         return np.empty(0, np.int64)
-    tokens = tokenise((without(text, repeated) for text in sample), False, language)
+    rests = (_without(text, own, repeated) for text, own in zip(sample, keyed, strict=True))
+    tokens = tokenise(rests, False, language)
     counts = count_terms(tokens, index_of(vocabulary_of(tokens)))
     weights = tfidf(counts, inverse_frequency(counts))
     lengths = squared_norms(weights)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from covey.arrays import Array
+from covey.deferred import pd
 from covey.errors import CoveyError
 from covey.spool import View
 
@@ -88,8 +89,6 @@ def _flatten(items: Any) -> list[Any]:
 
 def _clean(item: Any) -> str:
     if not isinstance(item, str):
-        import pandas as pd  # the command line passes only strings, and starts sooner without it
-
         if isinstance(item, bytes) or not pd.api.types.is_scalar(item):
             raise CoveyError(f"Each text must be a string, but one is a {type(item).__name__}.")
         item = "" if pd.isna(item) else str(item)

@@ -10,6 +10,7 @@ from covey.text.terms import count_ids
 
 _WHOLE = 900  # characters; about 200 tokens, which every usual encoder takes in one pass
 MOST, LENGTH = 3, 300
+_MARKS = re.compile(r"([!-/:-@\[-`{-~])(?:\s?[!-/:-@\[-`{-~])+")
 _WIDE = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")  # scripts with about one token a character
 
 
@@ -26,12 +27,20 @@ def excerpts(text: str, most: int = MOST, length: int = LENGTH) -> list[str]:
 
 
 def excerpts_of(
-    texts: Sequence[str], most: int = MOST, length: int = LENGTH
+    texts: Sequence[str], most: int = MOST, length: int = LENGTH, squeeze: bool = True
 ) -> tuple[list[str], Sparse]:
-    """Return the distinct excerpts of some texts, and the texts x excerpts counts."""
+    """Return the distinct excerpts of some texts, and the texts x excerpts counts.
+
+    `squeeze` cuts each run of marks, such as a ruled line, to its first, unless the text is no
+    longer than an excerpt. Each mark would cost as much as a word.
+    """
     index: dict[str, int] = {}
-    parts = (excerpts(text, most, length) for text in texts)
-    own = [[index.setdefault(part, len(index)) for part in found] for found in parts]
+    own = []
+    for text in texts:
+        parts = excerpts(text, most, length)
+        if squeeze and len(text) > length:
+            parts = [_MARKS.sub(r"\1", part) for part in parts]
+        own.append([index.setdefault(part, len(index)) for part in parts])
     ids = np.array([number for numbers in own for number in numbers])
     return list(index), count_ids(ids, np.cumsum([0, *map(len, own)]), len(index))
 

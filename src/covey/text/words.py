@@ -4,9 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
+from Stemmer import Stemmer
+
 from covey.text.language import ENGLISH
 from covey.text.stop_words import stop_words
 
+#: Whose stemmers. NLTK's follow older rules, and take over a second to import.
+NLTK, PYSTEMMER = "nltk", "pystemmer"
 WORD = r"[^\W_]+(?:['\u2019][^\W_]+)*"
 _WORD = re.compile(WORD)
 _SNOWBALL = {
@@ -23,10 +27,12 @@ def fold(text: str) -> str:
     return text.lower().replace("\u2019", "'")
 
 
-def new_stemmer(language: str = ENGLISH) -> Callable[[str], str]:
-    """Return NLTK's Snowball stemmer for the main language, remembering the words it has seen."""
+def new_stemmer(language: str = ENGLISH, library: str = NLTK) -> Callable[[str], str]:
+    """Return a Snowball stemmer for the main language, remembering the words it has seen."""
     if not (name := _SNOWBALL.get(language.partition("+")[0])):
         return str
+    if library == PYSTEMMER:
+        return cache(Stemmer(name, 0).stemWord)
     from nltk.stem.snowball import SnowballStemmer
 
     return cache(SnowballStemmer(name).stem)
@@ -46,9 +52,11 @@ def segments(text: str, language: str) -> list[str]:
     ]
 
 
-def tokenise(texts: Iterable[str], stem: bool = True, language: str = ENGLISH) -> list[list[str]]:
+def tokenise(
+    texts: Iterable[str], stem: bool = True, language: str = ENGLISH, stemmer: str = NLTK
+) -> list[list[str]]:
     """Return each text's lower-case words, without stop words, and stemmed if asked."""
-    form = new_stemmer(language) if stem else cache(lambda word: word.removesuffix("'s"))
+    form = new_stemmer(language, stemmer) if stem else cache(lambda word: word.removesuffix("'s"))
     dropped = stop_words(language)
 
     def by_icu(text: str) -> list[str]:

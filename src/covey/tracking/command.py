@@ -1,9 +1,11 @@
 """Log what `covey cluster --track` did."""
 
+from inspect import signature
 from pathlib import Path
 
 from covey import __version__
 from covey.files import hash_of, hash_of_file
+from covey.model.core import Model
 from covey.output.folder import MODEL
 from covey.output.results import Outcome
 from covey.tracking.pyfunc import log_model
@@ -19,7 +21,7 @@ def log_outcome(outcome: Outcome, folder: Path, seconds: float) -> str:
     parameters = {
         "file": name,
         "data_hash": outcome.batch.table.digest(),
-        **outcome.model.get_params(),
+        **{name: getattr(outcome.model, name) for name in signature(Model).parameters},
     }
     key = hash_of([__version__, parameters, outcome.scores, hash_of_file(folder / "clusters.csv")])
     metrics = {**outcome.scores, "clusters": outcome.model.n_clusters_, "seconds": seconds}

@@ -17,6 +17,7 @@ from mlflow.exceptions import MlflowException
 from covey.errors import CoveyError
 from covey.files import hash_of
 from covey.model.clusterer import TextClusterer, load
+from covey.model.core import Model
 from covey.spreadsheet import write_frame
 from covey.tracking.pyfunc import log_model
 from covey.tracking.runs import discard_unfinished, log_values, new_run
@@ -80,7 +81,7 @@ class Registry:
 
     def add(
         self,
-        model: TextClusterer,
+        model: Model,
         title: str,
         promote: bool,
         tags: Mapping[str, str],
@@ -142,7 +143,7 @@ class Registry:
             self.store.client.set_model_version_tag(self.name, now.version, VERDICT, "rolled back")
         return target
 
-    def edit(self, title: str, change: Callable[[TextClusterer], TextClusterer]) -> ModelVersion:
+    def edit(self, title: str, change: Callable[[Model], Model]) -> ModelVersion:
         """Register an edited champion, and carry the edit to the head if that differs."""
         self.settle()
         champion, head = self.find(), self.head()
