@@ -267,11 +267,28 @@ def test_input_past_a_limit_is_refused_within_two_gigabytes(name, content, messa
 
 
 @pytest.mark.parametrize("mark", "-/.")
-@pytest.mark.parametrize("year", [9, 26])
-def test_a_two_digit_year_in_front_is_never_taken_for_the_day(mark, year):
-    days = [(year, 1, 15), (year, 1, 28), (year, 2, 3)]
-    first, last = ([mark.join(f"{n:02}" for n in day[::way]) for day in days] for way in (1, -1))
+@pytest.mark.parametrize(
+    "days",
+    [
+        [(26, 1, 15)],
+        [(26, 1, 15), (26, 2, 15)],
+        [(25, 12, 31), (26, 1, 1)],
+        [(9, 1, 15), (9, 1, 28), (9, 2, 3)],
+    ],
+    ids=str,
+)
+def test_a_two_digit_year_in_front_is_not_taken_for_the_day(mark, days):
+    cells = [mark.join(f"{number:02}" for number in day) for day in days]
     with pytest.raises(CoveyError, match=r"year first.*--date-order ymd"):
-        parse_dates(first)
-    for dates in (parse_dates(first, "ymd"), parse_dates(last)):
-        assert [(date.year - 2000, date.month, date.day) for date in dates] == days
+        parse_dates(cells)
+    assert [(date.year - 2000, date.month, date.day) for date in parse_dates(cells, "ymd")] == days
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["31/12/24", "31/12/25"], ["15/01/25", "15/07/25", "15/01/26"], ["01.12.25", "01.01.26"]],
+    ids=str,
+)
+def test_monthly_and_yearly_dates_with_the_day_first_need_no_option(cells, monkeypatch):
+    monkeypatch.setattr(pd.Timestamp, "now", lambda: pd.Timestamp("2027-01-01"))
+    assert list(parse_dates(cells).dt.strftime("%d%m%y")) == [c[:2] + c[3:5] + c[6:] for c in cells]

@@ -52,6 +52,19 @@ def test_a_result_is_worked_out_once_for_each_set_of_arguments(doubled):
     assert len(doubled.calls) == len(variants) + 2
 
 
+def test_a_numpy_number_is_the_same_argument_as_a_plain_one(doubled):
+    doubled(ROWS, np.int64(10), np.float32(0.5))
+    doubled(ROWS, 10, 0.5)
+    assert len(doubled.calls) == 1
+
+
+def test_a_cache_that_cannot_be_written_fails_no_run_and_is_named_once(doubled, caplog):
+    disk_cache.folder().touch()
+    for number in (1, 2):
+        np.testing.assert_array_equal(doubled(ROWS, number)[0], 2 * ROWS)
+    assert caplog.text.count("Cannot add to the cache") == 1
+
+
 def test_other_code_does_not_get_the_results_of_this(doubled, monkeypatch):
     doubled(ROWS)
     monkeypatch.setattr(disk_cache, "_code_stamp", lambda: ["another release"])

@@ -55,7 +55,12 @@ def store(path: Path, write: Callable[[BinaryIO], object]) -> None:
             write(file)
         trim(limit_mb())
     except OSError as error:
-        logger.warning("The vectors were not cached: %s", error)
+        _warn_once(f"Cannot add to the cache in {folder()}: {error.strerror}")
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logger.warning(message)
 
 
 def trim(megabytes: int) -> None:
@@ -81,12 +86,13 @@ def remembered(work: Work) -> Work:
             return work(*arguments)
         key = _digest(_code_stamp(), work.__module__, work.__qualname__, *arguments)
         path = folder() / "results" / key
-        with suppress(OSError):  # there is none, or another run has dropped it
-            if kept := _unpacked(path.read_bytes()):
-                os.utime(path)
-                return kept
-        arrays = work(*arguments)
-        store(path, lambda file: file.write(_packed(arrays)))
+        arrays: tuple[Any, ...] = ()
+        with suppress(OSError):  # there is none, or the folder is read-only
+            arrays = _unpacked(path.read_bytes())
+            os.utime(path)
+        if not arrays:
+            arrays = work(*arguments)
+            store(path, lambda file: file.write(_packed(arrays)))
         return arrays
 
     return cast(Work, look_up)
@@ -119,5 +125,5 @@ def _digest(*values: Any) -> str:
         elif isinstance(value, np.ndarray):
             content = hashlib.sha256(np.ascontiguousarray(value).data).hexdigest()
             value = [value.dtype.str, value.shape, content]
-        digest.update(json.dumps([value]).encode())
+        digest.update(json.dumps([value], default=np.generic.item).encode())
     return digest.hexdigest()[:32]

@@ -45,12 +45,7 @@ def _parse(values: pd.Series, **options: Any) -> pd.Series:
 
 def _order_of(cells: pd.Series) -> str:
     pairs = cells.str.extract(_PAIRS).dropna().astype(int)
-    # A file's years differ less than its days do.
-    if (
-        pairs[1].le(12).all()
-        and pairs[2].between(1, 31).all()
-        and pairs[0].nunique() < pairs[2].nunique()
-    ):
+    if len(pairs) and _may_lead_with_the_year(pairs, pd.Timestamp.now().year % 100):
         raise CoveyError(
             f"A date such as {cells[pairs.index[0]]!r} could have the year first or last. "
             "Say which with --date-order ymd, dmy or mdy."
@@ -67,3 +62,10 @@ def _order_of(cells: pd.Series) -> str:
         f"A date such as {example!r} could have the day or the month first. "
         "Say which with --date-order dmy or mdy."
     )
+
+
+def _may_lead_with_the_year(pairs: pd.DataFrame, this_year: int) -> bool:
+    """It may if that gives past dates, and the usual reading gives older ones or far-off ones."""
+    first, middle, last = (pairs[column] for column in pairs)
+    possible = first.max() <= this_year and middle.max() <= 12 and last.between(1, 31).all()
+    return bool(possible and (last.min() < first.min() or last.max() > this_year + 1))
