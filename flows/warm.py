@@ -26,7 +26,7 @@ from flows.commands import run
 #: Not torch or MLflow, which would count towards every method's peak memory.
 _IMPORTS = (
     *("flows.compare", "flows.stages", "prefect.flow_engine", "prefect.task_engine", "fastapi"),
-    *("covey.experiments.trial", "covey.report.content", "nltk"),
+    *("covey.experiments.trial", "covey.report.content", "covey.report.page", "nltk", "clevercsv"),
 )
 
 
@@ -72,26 +72,38 @@ def _prepare() -> None:
     load_libraries()
 
 
+def _use_the_wait() -> None:
+    """While Prefect's server starts, also create the database that the last stage will need."""
+    _prepare()
+    if not (Path("mlruns").exists() or os.environ.get("MLFLOW_TRACKING_URI") or os.fork()):
+        try:
+            from covey.tracking.store import open_store
+
+            with open_store():
+                pass
+        finally:
+            os._exit(0)  # any fault shows again in that stage
+
+
 def _serve(door: socket.socket) -> None:
     dvc = Path(door.getsockname()).stem
-    server.connect(meanwhile=_prepare)
+    server.connect(meanwhile=_use_the_wait)
     _prepare()
     gc.freeze()
     door.settimeout(0.5)
     while server.alive(dvc):
         with suppress(TimeoutError), door.accept()[0] as line:
-            if not (child := os.fork()):
+            if not os.fork():
                 _become_stage(line)
-            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-            with suppress(OSError):
-                line.sendall(str(status % 256).encode())
 
 
 def _become_stage(line: socket.socket) -> NoReturn:
     def end_with_the_caller() -> None:
         line.recv(1)
-        os.kill(os.getpid(), signal.SIGINT)
+        if not done.is_set():
+            os.kill(os.getpid(), signal.SIGINT)
 
+    done = threading.Event()
     request, streams, *_ = socket.recv_fds(line, 2**16, 2)
     for stream, number in zip(streams, (1, 2), strict=True):
         os.dup2(stream, number)
@@ -99,6 +111,11 @@ def _become_stage(line: socket.socket) -> NoReturn:
     arguments, os.environ["DVC_STAGE"] = json.loads(request)
     threading.Thread(target=end_with_the_caller, daemon=True).start()
     status = run(arguments)
+    done.set()
+    # DVC can go on while Prefect sends its last events. A stage that dies sends nothing.
+    sys.stdout.flush()
+    with suppress(OSError):
+        line.sendall(str(status).encode())
     gc.freeze()  # spares the sweep at exit
     sys.exit(status)
 

@@ -45,7 +45,7 @@ def folder() -> Path:
 
 def entries(kind: str = "*") -> list[Path]:
     """Return the files of one kind, or of all."""
-    return sorted(folder().glob(f"{kind}/[!.]*"))
+    return sorted(folder().glob(f"{kind}/[!.]*"), key=str)
 
 
 def store(path: Path, write: Callable[[BinaryIO], object]) -> None:
@@ -67,9 +67,9 @@ def trim(megabytes: int) -> None:
     """Drop the entries that were used longest ago, until the rest fit."""
     room, most = megabytes * 10**6, max(_MOST_ENTRIES, megabytes // 10)
     with suppress(FileNotFoundError):  # another run is trimming
-        latest = sorted(entries(), key=lambda path: path.stat().st_mtime_ns, reverse=True)
-        for kept, entry in enumerate(latest):
-            room -= entry.stat().st_size
+        stats = {entry: entry.stat() for entry in entries()}
+        for kept, entry in enumerate(sorted(stats, key=lambda own: -stats[own].st_mtime_ns)):
+            room -= stats[entry].st_size
             if room < 0 or kept >= most:
                 entry.unlink()
 

@@ -7,7 +7,6 @@ from itertools import chain, count, islice
 from typing import Any
 
 import chardet
-import clevercsv
 
 from covey.errors import CoveyError
 from covey.reading import limits
@@ -94,6 +93,8 @@ def _separator(stream: io.TextIOWrapper, choices: list[str]) -> str | None:
     stream.seek(0)
     if sample and (stated := _stated_separator(sample[0])):
         return stated
+    import clevercsv  # slow to import, and other formats do without it
+
     dialect = clevercsv.Detector().detect("".join(sample), delimiters=choices) if sample else None
     return dialect.delimiter if dialect else None
 
