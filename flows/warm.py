@@ -77,6 +77,7 @@ def _use_the_wait() -> None:
     _prepare()
     if not (Path("mlruns").exists() or os.environ.get("MLFLOW_TRACKING_URI") or os.fork()):
         try:
+            os.setsid()  # Ctrl-C would leave half a database
             from covey.tracking.store import open_store
 
             with open_store():
