@@ -111,6 +111,7 @@ def papers(arguments: argparse.Namespace) -> None:
 
 def doors(arguments: argparse.Namespace) -> None:
     rows = {}
+    warm_up("diffusion", arguments.env)
     for door in DOORS:
         rows |= kept("speed", [door.__name__], door)
     table = pd.DataFrame(rows).T.rename_axis("Work")
