@@ -13,6 +13,7 @@ import sys
 import time
 import urllib.request
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
@@ -130,7 +131,7 @@ def _has_users() -> bool:
 
 def _keep(port: str) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    lock = lock_on(HOME)
+    lock = ExitStack()
     server = subprocess.Popen(
         [sys.executable, "-c", _PREFECT, "server", "start", "--host", "127.0.0.1", "--port", port],
         env={"PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false"}  # the flows use none
@@ -144,10 +145,11 @@ def _keep(port: str) -> None:
             if _has_users():
                 used = time.monotonic()
             elif time.monotonic() - used > _LINGER_SECONDS:
-                lock.acquire()  # held to the end, so that a new user waits and starts afresh
+                # Held to the end, so that a new user waits and starts afresh.
+                lock.enter_context(lock_on(HOME))
                 if not _has_users():
                     break
-                lock.release()
+                lock.close()
     finally:
         server.terminate()
         server.wait()

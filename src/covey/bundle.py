@@ -1,20 +1,21 @@
 """Nested values with arrays in them, stored as one JSON file and one `.npz` file. No pickle.
 
 The JSON file names the array file and is replaced last, so a crash at any point leaves the old
-bundle or the new one.
+bundle or the new one. For the cache, the same values also go into one file with a checksum.
 """
 
+import json
 import re
 import uuid
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any
+from typing import Any, BinaryIO
 from zipfile import BadZipFile
 
 import numpy as np
 from scipy import sparse
 
-from covey.files import lock_on, read_json, replacing, write_json
+from covey.files import checksum_of, lock_on, read_json, replacing, write_json
 
 #: What reading damaged JSON or arrays can raise. NumPy parses an array's header as Python.
 DAMAGE = (
@@ -22,6 +23,7 @@ DAMAGE = (
     *(RuntimeError, SyntaxError, TokenError, BadZipFile),
 )
 _ARRAY_FILE = re.compile(r"arrays-[0-9a-f]{12}\.npz")
+_CHECKSUM_BYTES = 32
 
 
 def write_bundle(index: Path, content: dict[str, Any]) -> None:
@@ -29,7 +31,7 @@ def write_bundle(index: Path, content: dict[str, Any]) -> None:
     arrays: dict[str, Any] = {}
     packed = _pack(content, arrays)
     name = f"arrays-{uuid.uuid4().hex[:12]}.npz"
-    with lock_on(index):
+    with lock_on(index.parent):
         with replacing(index.with_name(name)) as draft, draft.open("wb") as file:
             np.savez(file, allow_pickle=False, **arrays)
         write_json(index, {**packed, "arrays": name})
@@ -39,8 +41,7 @@ def write_bundle(index: Path, content: dict[str, Any]) -> None:
 def move_bundle(index: Path, target: Path) -> None:
     """Move a bundle over the one at `target`. Can be repeated after a crash."""
     name = read_json(index)["arrays"]
-    target.parent.mkdir(exist_ok=True)
-    with lock_on(target):
+    with lock_on(target.parent):
         for arrays in index.parent.glob("arrays-*.npz"):
             arrays.replace(target.with_name(arrays.name))
         index.replace(target)
@@ -54,13 +55,40 @@ def _drop_arrays(folder: Path, but: str) -> None:
 
 
 def read_bundle(index: Path) -> dict[str, Any]:
-    """Read what `write_bundle` wrote."""
+    """Read what `write_bundle` wrote, without waiting for a writer."""
     packed = read_json(index)
     name = packed.pop("arrays")
     if not _ARRAY_FILE.fullmatch(name):
         raise ValueError(f"{name!r} is not the name of an array file")
-    with index.with_name(name).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-        return _unpack(packed, arrays)
+    try:
+        with index.with_name(name).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+            return _unpack(packed, arrays)
+    except FileNotFoundError:
+        if read_json(index)["arrays"] == name:
+            raise
+        return read_bundle(index)  # it was replaced between the two reads
+
+
+def write_checked(file: BinaryIO, value: Any) -> None:
+    """Write a value behind its checksum, to a file that is open for reading too."""
+    arrays: dict[str, Any] = {}
+    layout = np.frombuffer(json.dumps(_pack(value, arrays)).encode(), np.uint8)
+    file.seek(_CHECKSUM_BYTES)
+    np.savez(file, allow_pickle=False, layout=layout, **arrays)
+    file.seek(_CHECKSUM_BYTES)
+    checksum = checksum_of(file)
+    file.seek(0)
+    file.write(checksum.encode())
+
+
+def read_checked(path: Path) -> Any:
+    """Read what `write_checked` wrote. A damaged `.npz` alone can open with arrays missing."""
+    with path.open("rb") as file:
+        if file.read(_CHECKSUM_BYTES) != checksum_of(file).encode():
+            raise ValueError(f"{path} is damaged")
+        file.seek(_CHECKSUM_BYTES)
+        with np.load(file, allow_pickle=False) as arrays:
+            return _unpack(json.loads(arrays["layout"].tobytes()), arrays)
 
 
 def _pack(value: Any, arrays: dict[str, Any]) -> Any:

@@ -1,15 +1,18 @@
 """A bounded folder of arrays that can be worked out again. It holds no text.
 
-An entry never changes, so runs share the folder without a lock.
+An entry never changes, so runs share the folder without a lock. Each has a checksum, so a damaged
+one is worked out again and none need wait for the disk.
 """
 
+import atexit
 import hashlib
-import io
 import json
 import logging
 import os
-from collections.abc import Callable
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar, cast
@@ -17,15 +20,20 @@ from typing import Any, BinaryIO, TypeVar, cast
 import numpy as np
 from scipy import sparse
 
+from covey.bundle import DAMAGE, read_checked, write_checked
 from covey.errors import CoveyError
 from covey.files import cache_folder, folder_stamp, replacing
 
-Work = TypeVar("Work", bound=Callable[..., tuple[Any, ...]])
+Work = TypeVar("Work", bound=Callable[..., Any])
 
 VARIABLE = "COVEY_VECTOR_CACHE_MB"
 DEFAULT_MB = 2000
 _MIN_ROWS = 500  # fewer are worked out as soon as they are stored
 _MOST_ENTRIES = 1000  # unless they are large: every run looks at each one
+_MOST_OVERFLOW = 0.1  # the share of the limit that a process may add before it trims
+
+_turned_off: ContextVar[bool] = ContextVar("cache turned off", default=False)
+_untrimmed_bytes: Counter[Path] = Counter()
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +43,17 @@ def limit_mb() -> int:
     value = os.environ.get(VARIABLE, "").strip() or str(DEFAULT_MB)
     if not value.isdecimal():
         raise CoveyError(f"{VARIABLE} must be a whole number of megabytes, not {value!r}.")
-    return int(value)
+    return 0 if _turned_off.get() else int(value)
+
+
+@contextmanager
+def turned_off() -> Iterator[None]:
+    """Neither read nor add results or vectors in a block, or in threads it starts by `cores`."""
+    token = _turned_off.set(True)
+    try:
+        yield
+    finally:
+        _turned_off.reset(token)
 
 
 def folder() -> Path:
@@ -48,14 +66,15 @@ def entries(kind: str = "*") -> list[Path]:
     return sorted(folder().glob(f"{kind}/[!.]*"), key=str)
 
 
-def store(path: Path, write: Callable[[BinaryIO], object]) -> None:
-    """Add an entry, and make room for it. A full or read-only disk fails no run."""
+def write_if_possible(path: Path, write: Callable[[BinaryIO], object]) -> int:
+    """Write a file of the cache and return its size. A full or read-only disk fails no run."""
     try:
-        with replacing(path) as draft, draft.open("wb") as file:
+        with replacing(path, durable=False) as draft, draft.open("wb+") as file:
             write(file)
-        trim(limit_mb())
+            return file.seek(0, os.SEEK_END)
     except OSError as error:
-        _warn_once(f"Cannot add to the cache in {folder()}: {error.strerror}")
+        _warn_once(f"Cannot add to the cache in {cache_folder()}: {error.strerror}")
+        return 0
 
 
 @cache
@@ -63,52 +82,65 @@ def _warn_once(message: str) -> None:
     logger.warning(message)
 
 
-def trim(megabytes: int) -> None:
-    """Drop the entries that were used longest ago, until the rest fit."""
-    room, most = megabytes * 10**6, max(_MOST_ENTRIES, megabytes // 10)
-    with suppress(FileNotFoundError):  # another run is trimming
-        stats = {entry: entry.stat() for entry in entries()}
-        for kept, entry in enumerate(sorted(stats, key=lambda own: -stats[own].st_mtime_ns)):
+def store(path: Path, write: Callable[[BinaryIO], object]) -> None:
+    """Add an entry. Room is made at exit, or sooner in a process that adds much."""
+    root, megabytes = folder(), limit_mb()
+    room, size = megabytes * 10**6, write_if_possible(path, write)
+    _trim_at_exit(root, megabytes)
+    _untrimmed_bytes[root] += max(size, room // _most_entries(megabytes))
+    if _untrimmed_bytes[root] > _MOST_OVERFLOW * room:
+        _untrimmed_bytes[root] = 0
+        trim(root, megabytes)
+
+
+@cache
+def _trim_at_exit(root: Path, megabytes: int) -> None:
+    atexit.register(trim, root, megabytes)
+
+
+def _most_entries(megabytes: int) -> int:
+    return max(_MOST_ENTRIES, megabytes // 10)
+
+
+def trim(root: Path, megabytes: int) -> None:
+    """Drop the entries used longest ago, and drafts of killed runs alike, until the rest fit."""
+    room = megabytes * 10**6
+    with suppress(OSError):  # another run is trimming, or the folder is read-only
+        stats = {entry: entry.stat() for entry in root.glob("*/*")}
+        for kept, entry in enumerate(sorted(stats, key=lambda path: -stats[path].st_mtime_ns)):
             room -= stats[entry].st_size
-            if room < 0 or kept >= most:
+            if room <= 0 or kept >= _most_entries(megabytes):
                 entry.unlink()
 
 
-def remembered(work: Work) -> Work:
-    """Keep the arrays that a pure function returns, if its first argument has many rows.
+def mark_used(path: Path) -> None:
+    """Put an entry last in line to be dropped, unless the cache is read-only."""
+    with suppress(OSError):
+        os.utime(path)
 
-    The key is a hash of the arguments, which are arrays or JSON values, and of Covey's own files.
+
+def remembered(work: Work) -> Work:
+    """Keep what a pure function returns, if its first argument has many rows.
+
+    It may return an array, a CSR matrix, or a tuple of those and JSON values. The key is a hash of
+    the arguments, which are arrays, sparse matrices or JSON values, and of Covey's own files.
     """
 
     @wraps(work)
-    def look_up(*arguments: Any) -> tuple[Any, ...]:
+    def look_up(*arguments: Any) -> Any:
         if arguments[0].shape[0] < _MIN_ROWS or not limit_mb():
             return work(*arguments)
         key = _digest(_code_stamp(), work.__module__, work.__qualname__, *arguments)
         path = folder() / "results" / key
-        arrays: tuple[Any, ...] = ()
-        with suppress(OSError):  # there is none, or the folder is read-only
-            arrays = _unpacked(path.read_bytes())
-            os.utime(path)
-        if not arrays:
-            arrays = work(*arguments)
-            store(path, lambda file: file.write(_packed(arrays)))
-        return arrays
+        with suppress(*DAMAGE):  # a missing entry too
+            result = read_checked(path)
+            mark_used(path)
+            return tuple(result) if isinstance(result, list) else result
+        result = work(*arguments)
+        store(path, lambda file: write_checked(file, result))
+        return result
 
     return cast(Work, look_up)
-
-
-def _packed(arrays: tuple[Any, ...]) -> bytes:
-    """Return an .npz file behind its hash, since a damaged one can open with arrays missing."""
-    np.savez(content := io.BytesIO(), *arrays, allow_pickle=False)
-    return hashlib.sha256(content.getbuffer()).digest() + content.getbuffer()
-
-
-def _unpacked(entry: bytes) -> tuple[Any, ...]:
-    digest, content = entry[:32], entry[32:]
-    if hashlib.sha256(content).digest() != digest:
-        return ()
-    return tuple(np.load(io.BytesIO(content), allow_pickle=False).values())
 
 
 @cache

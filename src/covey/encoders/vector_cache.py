@@ -1,12 +1,11 @@
 """Keep an encoder's vectors on disk, so that a rerun or a grown file pays only for what is new.
 
-Each shard is one array of (hash of a text, vector) records.
+Each shard is one array of (hash of a text, vector) records, and is named by its checksum.
 """
 
 import hashlib
+import io
 import logging
-import os
-import uuid
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -15,6 +14,7 @@ import numpy as np
 from covey import disk_cache, progress
 from covey.arrays import Array
 from covey.bundle import DAMAGE
+from covey.files import checksum_of, checksum_of_file
 
 _MIN_TEXTS = 100  # fewer are encoded sooner than they are looked up
 _SHARD_TEXTS = 50_000
@@ -46,9 +46,9 @@ def cached(encoder: str, texts: list[str], encode: Callable[[list[str]], Array])
             records = np.load(shard, mmap_mode="r", allow_pickle=False)
             places = np.searchsorted(ordered, records["key"]).clip(max=len(keys) - 1)
             hits = np.flatnonzero((ordered[places] == records["key"]) & missing[order[places]])
-            if len(hits):
+            if len(hits) and checksum_of_file(shard) == shard.stem:
                 fill(order[places[hits]], records["vector"][hits])
-                os.utime(shard)
+                disk_cache.mark_used(shard)
     new = np.flatnonzero(missing)
     if len(new) < len(texts):
         logger.info("Took %d of %d vectors from the cache.", len(texts) - len(new), len(texts))
@@ -63,5 +63,7 @@ def cached(encoder: str, texts: list[str], encode: Callable[[list[str]], Array])
 def _store(encoder: str, keys: Array, vectors: Array) -> None:
     records = np.empty(len(keys), [("key", _KEY), ("vector", "<f2", vectors.shape[1:])])
     records["key"], records["vector"] = keys, vectors
-    path = disk_cache.folder() / encoder / f"{uuid.uuid4().hex}.npy"
-    disk_cache.store(path, lambda file: np.save(file, records))
+    np.save(content := io.BytesIO(), records)
+    content.seek(0)
+    path = disk_cache.folder() / encoder / f"{checksum_of(content)}.npy"
+    disk_cache.store(path, lambda file: file.write(content.getbuffer()))

@@ -2,17 +2,20 @@
 
 import gzip
 import os
+import shutil
 import sys
 from contextlib import redirect_stdout
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from covey.arrays import Array
-from covey.bundle import read_bundle, write_bundle
+from covey.bundle import DAMAGE, read_checked, write_checked
+from covey.disk_cache import write_if_possible
 from covey.errors import CoveyError
-from covey.files import cache_folder, hash_of
+from covey.files import HASH_GLOB, cache_folder, hash_of
 from covey.text.terms import index_of
 
 VARIABLE = "COVEY_WORD_VECTORS"
@@ -30,16 +33,29 @@ def load_word_vectors(source: str) -> tuple[dict[str, int], Array]:
     """Return the row of each word, and the vectors."""
     path = Path(source)
     stamp = (path.stat().st_size, path.stat().st_mtime_ns) if path.is_file() else ()
-    return _load(source, cache_folder() / "word-vectors" / hash_of([source, stamp]) / "words.json")
+    return _load(source, _folder() / hash_of([source, stamp]))
+
+
+def clear_word_vectors() -> None:
+    """Drop the parsed copies of word vectors from the cache."""
+    for folder in _folder().glob(HASH_GLOB):
+        shutil.rmtree(folder)
+
+
+def _folder() -> Path:
+    return cache_folder() / "word-vectors"
 
 
 @lru_cache(maxsize=1)
-def _load(source: str, kept: Path) -> tuple[dict[str, int], Array]:
+def _load(source: str, folder: Path) -> tuple[dict[str, int], Array]:
     """Parsing the text format takes up to a minute, so its result is kept as arrays."""
-    if not kept.exists():
+    try:
+        content = read_checked(folder / "parsed")
+    except DAMAGE:  # a missing file too
         path = Path(source)
-        write_bundle(kept, _parse(path if path.is_file() else _download(source)))
-    content = read_bundle(kept)
+        content = _parse(path if path.is_file() else _download(source))
+        shutil.rmtree(folder, ignore_errors=True)
+        write_if_possible(folder / "parsed", lambda file: write_checked(file, content))
     return index_of(content["words"]), content["vectors"]
 
 
@@ -56,7 +72,7 @@ def _download(name: str) -> Path:
         raise CoveyError(f"Cannot download the word vectors {name!r} ({error}). {remedy}") from None
 
 
-def _parse(path: Path) -> dict[str, object]:
+def _parse(path: Path) -> dict[str, Any]:
     from gensim.models import KeyedVectors
 
     try:

@@ -62,10 +62,11 @@ def check_folder(folder: Path, names: Collection[str], source: Path | None = Non
 @contextmanager
 def new_results(folder: Path) -> Iterator[Path]:
     """Yield an empty folder whose content replaces the results if the block succeeds."""
-    draft, made = folder / _DRAFT, not folder.exists()
-    with lock_on(folder):
+    draft = folder / _DRAFT
+    # The model's lock keeps a rename from falling between the last check and the replacement.
+    with lock_on(folder), lock_on(folder / MODEL):
         shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(parents=True)
+        draft.mkdir()
         try:
             yield draft
             names = [path.name for path in draft.iterdir()]
@@ -84,8 +85,6 @@ def new_results(folder: Path) -> Iterator[Path]:
         finally:
             shutil.rmtree(draft, ignore_errors=True)
             _install(folder)
-            if made and not any(folder.iterdir()):
-                folder.rmdir()
 
 
 def _install(folder: Path) -> None:
