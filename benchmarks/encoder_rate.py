@@ -8,7 +8,8 @@ from inputs import corpus_of
 from onnx import helper, numpy_helper
 
 from covey.cores import on_all_cores
-from covey.encoders.load import DEFAULT_ENCODER, _export_folder, load_encoder
+from covey.encoders.export_cache import export_of
+from covey.encoders.load import DEFAULT_ENCODER, load_encoder
 from covey.encoders.onnx_encoder import open_session
 from covey.text.excerpts import excerpts_of
 
@@ -35,7 +36,7 @@ def matrix_rate() -> float:
 def rates(case: str) -> dict[str, float]:
     """Time encoding with tokenising, and count only the multiply-adds with int8 weights."""
     encoder, texts = load_encoder(DEFAULT_ENCODER), excerpts_of(corpus_of(case).texts)[0]
-    tensors = onnx.load(_export_folder(DEFAULT_ENCODER) / "model.onnx").graph.initializer
+    tensors = onnx.load(export_of(DEFAULT_ENCODER).folder / "model.onnx").graph.initializer
     weights = sum(np.prod(t.dims) for t in tensors if t.data_type == onnx.TensorProto.INT8)
     tokens = sum(ids.size for _, ids in encoder._batches(texts))
     started = time.perf_counter()

@@ -17,8 +17,8 @@ import pandas as pd
 from tables import publish
 
 from covey import TextClusterer
-from covey.encoders.export import load_original
 from covey.encoders.load import DEFAULT_ENCODER
+from covey.encoders.original import load_original
 from covey.metrics.agreement import label_scores
 from covey.reading.corpus import Dataset, load_corpus
 
@@ -81,7 +81,7 @@ def speed() -> None:
         load_corpus(Dataset("stackoverflow")).texts,
         load_corpus(Dataset("banking77", rows=1200)).texts,
     )
-    model, original = TextClusterer().fit(old), load_original(DEFAULT_ENCODER)
+    model, original = TextClusterer().fit(old), load_original(DEFAULT_ENCODER).model
     copy.copy(model).partial_fit(new[1000:])  # loads the compiled code
     rows = {
         "Add 1,000 texts to 20,000": seconds(lambda: copy.copy(model).partial_fit(new[:1000])),

@@ -9,8 +9,9 @@ import pytest
 from covey import CoveyError
 from covey.arrays import unit_rows
 from covey.cli.main import main
-from covey.encoders import export, load
+from covey.encoders import load
 from covey.encoders.onnx_encoder import OnnxEncoder
+from covey.encoders.original import load_original
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,7 @@ def encoder():
 
 @pytest.fixture(scope="module")
 def original():
-    return export.load_original(load.DEFAULT_ENCODER)
+    return load_original(load.DEFAULT_ENCODER).model
 
 
 @pytest.fixture
@@ -82,7 +83,7 @@ def test_later_runs_work_offline_and_do_not_import_torch(encoder):
 def test_a_folder_is_exported_with_its_prompt(folder, messages):
     exported = load.load_encoder(folder)
     assert isinstance(exported, OnnxEncoder)
-    expected = export.load_original(folder).encode(messages[:20])
+    expected = load_original(folder).model.encode(messages[:20])
     assert np.sum(unit_rows(exported.encode(messages[:20])) * expected, axis=1).min() > 0.99
 
 
@@ -91,7 +92,7 @@ def test_an_unfaithful_export_runs_the_original_and_says_so(folder, monkeypatch,
     with caplog.at_level(logging.WARNING):
         vectors = load.encode(folder, ["hello there"])
     assert "runs through sentence-transformers" in caplog.text
-    expected = export.load_original(folder).encode(["hello there"])
+    expected = load_original(folder).model.encode(["hello there"])
     np.testing.assert_allclose(vectors, expected.astype(np.float16).astype(np.float32))
 
 

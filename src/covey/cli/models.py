@@ -2,13 +2,14 @@
 
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from covey import disk_cache
 from covey.errors import CoveyError
-from covey.files import lock_on
+from covey.files import cache_folder, lock_on
 
 if TYPE_CHECKING:
     from covey.model.core import Model
@@ -58,9 +59,15 @@ def rollback(arguments: Namespace) -> None:
 
 
 def cache(arguments: Namespace) -> None:
-    """Show or clear the vector cache."""
+    """Show the vector cache, or clear it with all else that Covey can work out again."""
     if arguments.clear:
-        disk_cache.trim(0)
+        from covey.encoders.export_cache import prune_exports
+        from covey.encoders.word_vectors import clear_word_vectors
+
+        for entry in disk_cache.folder().glob("*/*"):
+            entry.unlink(missing_ok=True)
+        prune_exports(cache_folder() / "encoders", keep=0)
+        clear_word_vectors()
     size = sum(entry.stat().st_size for entry in disk_cache.entries()) / 10**6
     print(f"{disk_cache.folder()}: {size:,.1f} MB of at most {disk_cache.limit_mb():,}")
     print(f"{disk_cache.VARIABLE} sets the limit, and 0 turns the cache off.")
@@ -68,7 +75,7 @@ def cache(arguments: Namespace) -> None:
 
 def _edit(place: str, title: str, change: Callable[["Model"], "Model"]) -> None:
     if not place.startswith(_REGISTERED):
-        with lock_on(Path(place)):
+        with lock_on(Path(place)) if Path(place).is_dir() else nullcontext():  # `load` refuses
             change(load(place)).save(place)
         print(f"{title} in {place}.")
         return

@@ -1,10 +1,6 @@
 """Export a sentence-transformers model to int8 ONNX, and check it against the original."""
 
-import logging
-import os
-import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +11,8 @@ from tokenizers import Tokenizer
 
 from covey.arrays import Array, unit_rows
 from covey.encoders.onnx_encoder import OnnxEncoder, open_session
+from covey.encoders.original import Original, first_line, quiet
 from covey.encoders.quantise import quantise
-from covey.errors import CoveyError
-from covey.files import write_json
 
 # Cosines are taken after subtracting the mean, as clustering does. Raw ones flatter models whose
 # vectors all point the same way.
@@ -38,8 +33,8 @@ _SENTENCES = [
     "Whisk the eggs, fold in the flour and bake for twenty minutes.",
     "thanks",
 ]
-_PROBES = [*_SENTENCES, " ".join(_SENTENCES[:6]), " ".join(_SENTENCES[::-1] * 6)]
-# Sets the int8 scales. The probes are other texts, so that the check means something.
+_CHECKS = [*_SENTENCES, " ".join(_SENTENCES[:6]), " ".join(_SENTENCES[::-1] * 6)]
+# Sets the int8 scales. The check uses other texts, so that it means something.
 _CALIBRATION = [
     "Why was my card declined at the shop?",
     "Storm closes schools across the north; 40,000 homes without power",
@@ -53,61 +48,36 @@ _CALIBRATION = [
     "明日の天気は晴れのち雨でしょう",
     "ok",
 ]
-_WEIGHTS = "weights.bin"
-_NOISY = ("torch.onnx", "onnxscript", "transformers", "covey.encoders.onnx_encoder")
 
 
-def load_original(name: str) -> Any:
-    """Load a sentence-transformers model, from this machine if it is already here."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from sentence_transformers import SentenceTransformer
-
-    for local in (True, False):
-        try:
-            with _quiet():
-                return (
-                    SentenceTransformer(name, device="cpu", local_files_only=local).float().eval()
-                )
-        except (
-            Exception
-        ) as error:  # the hub client, transformers and safetensors each raise their own
-            reason = _first_line(error)
-    raise CoveyError(
-        f"Cannot load the encoder {name!r} ({reason}). Check the name and the connection to "
-        "huggingface.co, or give the folder of a sentence-transformers model."
-    )
-
-
-def export(name: str, record: Path) -> None:
-    """Write the export beside `record` and, last, the verdict on it in `record`."""
-    original = load_original(name)
-    folder = record.parent
-    folder.mkdir(parents=True, exist_ok=True)
-    prompt = original.prompts.get(original.default_prompt_name) or ""
+def export(original: Original, folder: Path) -> str | None:
+    """Write the export into an empty folder. Return why it is not faithful, if it is not."""
+    model, profile = original.model, original.profile
     try:
-        with _quiet():
-            tokenizer = _write_tokenizer(original, folder / "tokenizer.json")
+        with quiet():
+            tokenizer = _write_tokenizer(model, folder / "tokenizer.json")
             texts = [*_CALIBRATION, " ".join(_CALIBRATION * 4)]
-            ids = [np.array([tokenizer.encode(prompt + text).ids], np.int64) for text in texts]
-            _write_model(original, ids, folder / "model.onnx")
-            exported = OnnxEncoder(folder, prompt).compute(_PROBES)
+            texts = [profile.default_prompt + text for text in texts]
+            ids = [np.array([tokenizer.encode(text).ids], np.int64) for text in texts]
+            _write_model(model, ids, folder / "model.onnx")
+            exported = {
+                prompt: OnnxEncoder(folder, prompt, folder.name).compute(_CHECKS)
+                for prompt in profile.probes
+            }
     except (OSError, MemoryError):
         raise  # says nothing about the model, so it must not be remembered
     except Exception as error:
-        verdict = {"faithful": False, "reason": f"it cannot be exported ({_first_line(error)})."}
-    else:
-        expected = original.encode(_PROBES, show_progress_bar=False)
+        return f"it cannot be exported ({first_line(error)})."
+    for prompt, vectors in exported.items():
+        expected = model.encode(_CHECKS, prompt=prompt, show_progress_bar=False)
         mean = expected.mean(axis=0)
-        cosines = np.sum(unit_rows(exported - mean) * unit_rows(expected - mean), axis=1)
-        verdict = {
-            "faithful": bool(cosines.mean() >= MIN_MEAN_COSINE and cosines.min() >= MIN_COSINE),
-            "reason": f"its int8 export has a mean cosine of {cosines.mean():.3f} to the original "
-            f"(lowest {cosines.min():.3f}).",
-        }
-    if not verdict["faithful"]:
-        for file in ("model.onnx", _WEIGHTS):
-            (folder / file).unlink(missing_ok=True)
-    write_json(record, {**verdict, "encoder": name, "prompt": prompt})
+        cosines = np.sum(unit_rows(vectors - mean) * unit_rows(expected - mean), axis=1)
+        if not (cosines.mean() >= MIN_MEAN_COSINE and cosines.min() >= MIN_COSINE):
+            return (
+                f"its int8 export has a mean cosine of {cosines.mean():.3f} to the original "
+                f"(lowest {cosines.min():.3f})."
+            )
+    return None
 
 
 class _Unpadded(torch.nn.Module):
@@ -151,30 +121,4 @@ def _write_model(original: Any, calibration: list[Array], path: Path) -> None:
     model = program.model_proto
     quantise(model, calibrate)
     # In a file of their own the weights are mapped, and only the rows of words that occur are read.
-    path.with_name(_WEIGHTS).unlink(missing_ok=True)  # ONNX would append to it
-    onnx.save(model, path, save_as_external_data=True, location=_WEIGHTS)
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Hide the exporter's notes on its own internals. The check afterwards is what counts."""
-    from transformers.utils import logging as transformers_logging
-
-    bars = transformers_logging.is_progress_bar_enabled()
-    loggers = {logging.getLogger(name): 0 for name in _NOISY}
-    for logger in loggers:
-        loggers[logger] = logger.level
-        logger.setLevel(logging.ERROR)
-    transformers_logging.disable_progress_bar()
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        for logger, level in loggers.items():
-            logger.setLevel(level)
-        if bars:
-            transformers_logging.enable_progress_bar()
-
-
-def _first_line(error: Exception) -> str:
-    return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200]}"
+    onnx.save(model, path, save_as_external_data=True, location="weights.bin")

@@ -1,20 +1,15 @@
-"""Find the encoder for a name: the cached int8 export, made on first use."""
+"""Find the encoder for a name, and check what an encoder returns."""
 
-import logging
-import platform
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
-from covey import devices
 from covey.arrays import Array, dense, unit_rows
+from covey.encoders.pretrained import Pretrained
 from covey.errors import CoveyError
-from covey.files import cache_folder, folder_stamp, hash_of, lock_on, read_json
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _AND = " + "  # between the names of encoders whose vectors are put end to end
@@ -25,9 +20,6 @@ _ENCODERS = {
     (False, "normal"): "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     (False, "high"): "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
 }
-_EXPORT_VERSION = 2
-
-logger = logging.getLogger(__name__)
 
 
 class Encoder(Protocol):
@@ -81,12 +73,20 @@ def full_name(name: str) -> str:
     return DEFAULT_ENCODER if name == DEFAULT_ENCODER.split("/")[1] else name
 
 
-def load_encoder(name: str) -> Encoder:
-    """Return the encoder for a sentence-transformers name or folder."""
+def models_in(name: str) -> list[Pretrained]:
+    """Return the model that a name or folder stands for, or each of those in "A + B"."""
     name = full_name(name)
-    if _AND in name and not Path(name).is_dir():
-        return _Joined([load_encoder(part) for part in name.split(_AND)])
-    return _open(name, _export_folder(name), devices.device())
+    return [Pretrained(part) for part in ([name] if Path(name).is_dir() else name.split(_AND))]
+
+
+def load_encoder(name: str) -> Encoder:
+    """Return the encoder for a sentence-transformers name or folder, with its default prompt."""
+    return joined([model.encoder(model.profile().default_prompt) for model in models_in(name)])
+
+
+def joined(encoders: list[Encoder]) -> Encoder:
+    """Return an encoder that puts the vectors of several end to end, or the only one."""
+    return _Joined(encoders) if len(encoders) > 1 else encoders[0]
 
 
 @dataclass(frozen=True)
@@ -95,43 +95,3 @@ class _Joined:
 
     def encode(self, texts: list[str]) -> Array:
         return np.hstack([unit_rows(encode(encoder, texts)) for encoder in self.encoders])
-
-
-def _export_folder(name: str) -> Path:
-    # The check against the original holds for one kind of processor only.
-    simd = np.show_config(mode="dicts").get("SIMD Extensions")
-    files = folder_stamp(Path(name)) if Path(name).is_dir() else []
-    key = hash_of([_EXPORT_VERSION, name, files, platform.machine(), simd])
-    return cache_folder() / "encoders" / f"{re.sub(r'[^A-Za-z0-9.-]', '_', Path(name).name)}-{key}"
-
-
-@lru_cache(maxsize=2)
-def _open(name: str, folder: Path, device: str) -> Encoder:
-    from covey.encoders.onnx_encoder import OnnxEncoder
-
-    if device != devices.CPU:
-        return _original(name, folder, device)
-    record = folder / "export.json"
-    with lock_on(folder):
-        if not record.exists():
-            from covey.encoders.export import export
-
-            logger.info("Preparing the encoder %s. This happens once.", name)
-            export(name, record)
-    verdict = read_json(record)
-    if verdict["faithful"]:
-        return OnnxEncoder(folder, verdict["prompt"])
-
-    logger.warning(
-        "%s runs through sentence-transformers, which is slower, because %s",
-        name,
-        verdict["reason"],
-    )
-    return _original(name, folder, device)
-
-
-def _original(name: str, folder: Path, device: str) -> Encoder:
-    from covey.encoders.export import load_original
-    from covey.encoders.torch_encoder import TorchEncoder
-
-    return TorchEncoder(load_original(name).to(device), f"{folder.name}-original")

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -13,12 +13,10 @@ from tokenizers import Tokenizer
 
 from covey import progress
 from covey.arrays import Array
-from covey.cores import meanwhile, on_all_cores
-from covey.deferred import load_libraries
+from covey.cores import on_all_cores
 from covey.encoders.vector_cache import cached
 
 _BATCH_TOKENS = 384  # activations of this size stay in a core's cache
-_MANY_TEXTS = 100
 _CHUNK_TEXTS = 20_000  # tokenised at a time, which bounds memory
 
 logger = logging.getLogger(__name__)
@@ -45,11 +43,11 @@ def open_session(model: str | bytes) -> Any:
 class OnnxEncoder:
     """Encode batches of equally long texts, one batch per core, with no padding or mask.
 
-    The model is opened only for a text that the cache lacks.
+    The model is opened only for a text that the cache lacks under `cache_key`.
     """
 
-    def __init__(self, folder: Path, prompt: str = "") -> None:
-        self._folder, self._prompt = folder, prompt
+    def __init__(self, folder: Path, prompt: str, cache_key: str) -> None:
+        self._folder, self._prompt, self._cache_key = folder, prompt, cache_key
 
     @cached_property
     def _session(self) -> Any:
@@ -65,17 +63,11 @@ class OnnxEncoder:
 
     def encode(self, texts: list[str]) -> Array:
         """Return one float16 vector per text, from as many of its tokens as the model reads."""
-        return cached(self._folder.name, texts, self.compute)
+        return cached(self._cache_key, texts, self.compute)
 
     def compute(self, texts: list[str]) -> Array:
         """Like `encode`, without the vector cache."""
         run = partial(_run, self._session)
-        if len(texts) < _MANY_TEXTS:
-            return self._compute(run, texts)
-        with meanwhile(load_libraries):  # later, that would leave all but one core idle
-            return self._compute(run, texts)
-
-    def _compute(self, run: Callable[[Array], Array], texts: list[str]) -> Array:
         vectors = np.empty((0, 0), dtype=np.float16)
         done = cut = 0
         for start in range(0, len(texts), _CHUNK_TEXTS):

@@ -1,0 +1,117 @@
+"""Load a sentence-transformers model as it was published. Only a first run needs to."""
+
+import logging
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from covey.encoders.probe import PROBE_TEXTS, Profile, probe_from
+from covey.errors import CoveyError
+
+_NOISY = ("torch.onnx", "onnxscript", "transformers", "covey.encoders.onnx_encoder")
+_MODULES = "modules.json"
+#: The length, the prompts and the pooling. The last is fetched last, and vouches for the others.
+_SETTINGS = ("sentence_bert_config.json", "config_sentence_transformers.json", _MODULES)
+
+
+@dataclass(frozen=True)
+class Original:
+    """A `SentenceTransformer`, and its commit on the hub unless it came from a folder."""
+
+    model: Any
+    revision: str | None
+
+    @cached_property
+    def profile(self) -> Profile:
+        prompts = {name.lower(): prompt for name, prompt in self.model.prompts.items()}
+        default = self.model.prompts.get(self.model.default_prompt_name) or ""
+        clustering = prompts.get("clustering") or prompts.get("query") or default
+        probes = {prompt: self.probe(prompt) for prompt in {default, clustering}}
+        return Profile(self.revision, default, clustering, probes)
+
+    def probe(self, prompt: str) -> str:
+        """Return the model's probe under a prompt."""
+        return probe_from(self.model.encode(PROBE_TEXTS, prompt=prompt, show_progress_bar=False))
+
+
+def load_original(name: str, revision: str | None = None) -> Original:
+    """Load a model by name or folder, from this machine if it is already here."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from sentence_transformers import SentenceTransformer
+
+    for local in (True, False):
+        try:
+            with quiet():
+                commit = None if Path(name).is_dir() else _commit(name, revision, local)
+                model = SentenceTransformer(
+                    name, device="cpu", revision=commit, local_files_only=local
+                )
+                return Original(model.float().eval(), commit)
+        except CoveyError:
+            raise
+        except Exception as error:  # the hub, transformers and safetensors each raise their own
+            reason = first_line(error)
+    raise CoveyError(
+        f"Cannot load the encoder {name!r} ({reason}). Check the name and the connection to "
+        "huggingface.co, or give the folder of a sentence-transformers model."
+    )
+
+
+def _commit(name: str, revision: str | None, local: bool) -> str:
+    """Return a model's commit, once the hub's cache holds whatever settings it has.
+
+    Plain `transformers` downloads a model without them, and sentence-transformers would take
+    their absence to mean mean pooling at full length.
+    """
+    import huggingface_hub as hub
+    from huggingface_hub.errors import LocalEntryNotFoundError, RemoteEntryNotFoundError
+    from sentence_transformers.util import ORIGINAL_TRANSFORMER_MODELS
+
+    complete = "/" in name or name.lower() in ORIGINAL_TRANSFORMER_MODELS
+    repository = name if complete else f"sentence-transformers/{name}"
+    cache = os.environ.get("SENTENCE_TRANSFORMERS_HOME")
+    commit = hub.resolve_revision(
+        repository, revision=revision, cache_dir=cache, local_files_only=local
+    ).resolved
+    if hub.try_to_load_from_cache(repository, _MODULES, cache, commit) is None:
+        try:
+            for file in _SETTINGS:
+                with suppress(RemoteEntryNotFoundError):
+                    hub.hf_hub_download(repository, file, revision=commit, cache_dir=cache)
+        except LocalEntryNotFoundError:
+            raise CoveyError(
+                f"Cannot load the encoder {name!r}: this machine lacks its {_MODULES}, which "
+                "says how it pools, and huggingface.co cannot be reached. Run once with a "
+                "connection, or give the folder of a sentence-transformers model."
+            ) from None
+    return commit
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Hide the libraries' notes on their own internals. The check of the export is what counts."""
+    from transformers.utils import logging as transformers_logging
+
+    bars = transformers_logging.is_progress_bar_enabled()
+    levels = {logger: logger.level for logger in map(logging.getLogger, _NOISY)}
+    for logger in levels:
+        logger.setLevel(logging.ERROR)
+    transformers_logging.disable_progress_bar()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        for logger, level in levels.items():
+            logger.setLevel(level)
+        if bars:
+            transformers_logging.enable_progress_bar()
+
+
+def first_line(error: Exception) -> str:
+    """Return the kind of a library's error and the start of its message."""
+    return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200]}"
