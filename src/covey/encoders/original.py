@@ -15,7 +15,7 @@ from covey.errors import CoveyError
 
 _NOISY = ("torch.onnx", "onnxscript", "transformers", "covey.encoders.onnx_encoder")
 _MODULES = "modules.json"
-#: The length, the prompts and the pooling. The last is fetched last, and vouches for the others.
+#: They give the length, the prompts and the pooling. A plain transformer has none of them.
 _SETTINGS = ("sentence_bert_config.json", "config_sentence_transformers.json", _MODULES)
 
 
@@ -69,7 +69,7 @@ def _commit(name: str, revision: str | None, local: bool) -> str:
     their absence to mean mean pooling at full length.
     """
     import huggingface_hub as hub
-    from huggingface_hub.errors import LocalEntryNotFoundError, RemoteEntryNotFoundError
+    from huggingface_hub.errors import LocalEntryNotFoundError
     from sentence_transformers.util import ORIGINAL_TRANSFORMER_MODELS
 
     complete = "/" in name or name.lower() in ORIGINAL_TRANSFORMER_MODELS
@@ -78,18 +78,33 @@ def _commit(name: str, revision: str | None, local: bool) -> str:
     commit = hub.resolve_revision(
         repository, revision=revision, cache_dir=cache, local_files_only=local
     ).resolved
-    if hub.try_to_load_from_cache(repository, _MODULES, cache, commit) is None:
-        try:
-            for file in _SETTINGS:
-                with suppress(RemoteEntryNotFoundError):
-                    hub.hf_hub_download(repository, file, revision=commit, cache_dir=cache)
-        except LocalEntryNotFoundError:
+    if not _has_settings(repository, commit, cache):
+        with suppress(LocalEntryNotFoundError):
+            wanted = ["config.json", *_SETTINGS]
+            hub.snapshot_download(
+                repository, revision=commit, cache_dir=cache, allow_patterns=wanted
+            )
+        if not _has_settings(repository, commit, cache):
             raise CoveyError(
                 f"Cannot load the encoder {name!r}: this machine lacks its {_MODULES}, which "
                 "says how it pools, and huggingface.co cannot be reached. Run once with a "
                 "connection, or give the folder of a sentence-transformers model."
-            ) from None
+            )
     return commit
+
+
+def _has_settings(repository: str, commit: str, cache: str | None) -> bool:
+    """Say whether the hub's cache holds a model's settings, or knows that it has none."""
+    import huggingface_hub as hub
+    from huggingface_hub.errors import CachedRepoTreeNotFoundError
+
+    try:
+        listing = hub.get_cached_repo_tree(repository, revision=commit, cache_dir=cache)
+        needed = [file.path for file in listing if file.path in _SETTINGS]
+    except CachedRepoTreeNotFoundError:
+        needed = [_MODULES]
+    # The look-up gives a marker, not None, for a file that the hub has said does not exist.
+    return all(hub.try_to_load_from_cache(repository, file, cache, commit) for file in needed)
 
 
 @contextmanager
