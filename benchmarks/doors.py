@@ -27,7 +27,7 @@ from covey.experiments.settings import read_settings
 from covey.experiments.trial import run_trial
 from covey.reading.corpus import load_corpus
 settings = read_settings()
-corpora = {name: load_corpus(dataset) for name, dataset in settings.datasets.items()}
+corpora = {name: load_corpus(settings.dataset(name)) for name in settings.datasets}
 for trial in settings.trials():
     folder = Path("plain", trial.dataset, trial.name)
     assert not run_trial(trial, corpora[trial.dataset], folder, Path("plain/steps")).error

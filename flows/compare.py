@@ -13,7 +13,7 @@ from tasks.trials import read_dataset, run_steps
 @flow(name="prepare", flow_run_name="prepare {dataset}")
 def prepare(dataset: str) -> None:
     """Bring a dataset into the form that trials read."""
-    read_dataset(read_settings().datasets[dataset]).write(places.corpus(dataset))
+    read_dataset(read_settings().dataset(dataset)).write(places.corpus(dataset))
 
 
 @flow(name="cluster", flow_run_name="{method} on {dataset}")

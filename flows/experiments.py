@@ -2,19 +2,17 @@
 
 from covey.cli.terminal import messages
 from covey.errors import CoveyError
-from covey.experiments.grid import read_experiment
-from covey.experiments.settings import entries, read_settings
-from covey.remote.settings import read_dask
+from covey.experiments.grid import read_experiments
+from covey.experiments.settings import read_settings
+from covey.remote.settings import Dask
 from flows import server
 
 
 def experiments(names: list[str]) -> None:
     """Run the named entries of `experiments` in params.yaml, or all of them."""
     settings = read_settings()
-    names = names or list(entries(settings.sections, "experiments"))
-    for name in names:
-        read_experiment(settings, name)
-    dask = read_dask(settings)
+    names = [experiment.name for experiment in read_experiments(settings, names)]
+    dask = settings.section("dask", Dask)
     server.connect()
     from flows.grid import experiment
     from flows.workers import on_workers

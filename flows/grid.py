@@ -13,13 +13,14 @@ from covey.experiments.charts import draw
 from covey.experiments.comparison import as_text, leaderboard
 from covey.experiments.corpora import disagreements, statistics
 from covey.experiments.fingerprint import method_hash
-from covey.experiments.grid import Experiment, read_experiment
+from covey.experiments.grid import Experiment, read_experiments
 from covey.experiments.results import Result, Trial
 from covey.experiments.settings import read_settings
 from covey.experiments.trial import git_commit
 from covey.files import lock_on
 from covey.reading.corpus import Corpus
-from covey.remote.settings import Dask, read_dask
+from covey.remote.settings import Dask
+from covey.remote.storage import Address
 from covey.remote.trials import RemoteTrial, share_corpus
 from covey.spreadsheet import write_frame
 from flows import places
@@ -32,17 +33,18 @@ from tasks.trials import read_dataset, run_steps
 def experiment(name: str) -> None:
     """Run an entry of `experiments` in params.yaml. Fails last, if any trial failed."""
     settings = read_settings()
-    grid = read_experiment(settings, name)
-    corpora = {title: read_dataset(dataset) for title, dataset in grid.datasets.items()}
-    results = _results(grid.trials, corpora, read_dask(settings))
+    (grid,) = read_experiments(settings, [name])
+    corpora = {title: read_dataset(grid.dataset(title)) for title in grid.datasets}
+    results = _results(grid.trials(), corpora, settings.section("dask", Dask))
 
     folder = places.experiment(name)
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     board = leaderboard(list(results.values()))
-    for title, table in {"leaderboard": board, **_tables(grid, corpora, results)}.items():
+    tables = {"leaderboard": board, **_tables(grid, corpora, results)}
+    for title, table in tables.items():
         write_frame(folder / f"{title}.csv", table)
-    publish(f"{settings.mlflow_experiment}-{name}", results, sorted(folder.glob("*.csv")))
+    publish(f"{settings.mlflow_experiment}-{name}", results, tables)
     draw(list(results.values()), folder / "chart.png")
     print(f"\n== {name}\n{as_text(board)}\nSaved in {folder}", flush=True)
     if failed := sum(bool(result.error) for result in results.values()):
@@ -59,12 +61,14 @@ def _results(trials: list[Trial], corpora: dict[str, Corpus], dask: Dask) -> dic
     wanted = {places.trial(result.key): result for result in planned}
     missing = {folder: result for folder, result in wanted.items() if not _finished(folder)}
     if dask.scheduler:
+        shared = Address.of(dask.storage)
         for name in {result.trial.dataset for result in missing.values()}:
-            share_corpus(corpora[name], dask.storage)
-        jobs = {folder: RemoteTrial(result, dask.storage) for folder, result in missing.items()}
+            share_corpus(corpora[name], shared)
+        jobs = {folder: RemoteTrial(result, shared) for folder, result in missing.items()}
         named = [(_title(job.wanted.trial), job) for job in jobs.values()]
         for (folder, job), _ in zip(jobs.items(), spread(named, dask), strict=True):
-            job.fetch(folder)
+            with lock_on(folder):
+                job.fetch(folder)
             logging.getLogger("covey").info("Finished %s", _title(job.wanted.trial))
     else:
         for folder, result in missing.items():

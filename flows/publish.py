@@ -1,16 +1,18 @@
 """Bring an MLflow experiment up to date with results on disk."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
+import pandas as pd
+
 from covey.experiments.results import Result
+from covey.tracking.comparisons import log_summary
 from covey.tracking.runs import reconcile
 from covey.tracking.store import open_store
-from covey.tracking.summaries import log_summary
 from flows import server
 
 
-def publish(name: str, results: Mapping[Path, Result], tables: Sequence[Path]) -> None:
+def publish(name: str, results: Mapping[Path, Result], tables: Mapping[str, pd.DataFrame]) -> None:
     """Log what MLflow lacks, in a flow. With nothing to log, Prefect is not even imported."""
     with open_store() as store:
         experiment = store.experiment(name)

@@ -4,14 +4,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 from prefect import flow
 
 from covey.errors import CoveyError
 from covey.experiments.settings import read_settings
 from covey.files import lock_on
 from covey.operations.inbox import arrivals
-from covey.operations.settings import read_ingest
-from covey.reading.sources import read_table
+from covey.operations.settings import Ingest
 from flows import places, summary
 from tasks.work import as_task
 
@@ -21,7 +21,7 @@ _TURN = Path(".work/scheduled")
 @flow(name="ingest")
 def ingest() -> None:
     """Take the new files in the inbox into the registered model."""
-    settings = read_ingest(read_settings())
+    settings = read_settings().section("ingest", Ingest)
     paragraphs = []
     with lock_on(_TURN):
         ready, waiting = arrivals(settings)
@@ -30,15 +30,13 @@ def ingest() -> None:
                 from tasks.ingest import take_in  # most runs find no file, and need not import this
 
                 receipt = take_in(path, settings)
-                print(f"{receipt.file}: {receipt.outcome}")
+                print(f"{path.name}: {receipt.outcome}")
                 link = summary.mlflow_link(*receipt.run) if receipt.run else ""
                 paragraphs.append(
-                    f"**{summary.plain(receipt.file)}** {summary.plain(receipt.outcome)} {link}"
+                    f"**{summary.plain(path.name)}** {summary.plain(receipt.outcome)} {link}"
                 )
-                if receipt.changes:
-                    paragraphs.append(
-                        summary.table(["cluster", "name", "change", "detail"], receipt.changes)
-                    )
+                if not receipt.changes.empty:
+                    paragraphs.append(summary.table(receipt.changes))
         finally:
             paragraphs += [
                 f"**{summary.plain(path.name)}** is still being written." for path in waiting
@@ -65,11 +63,9 @@ def compare() -> None:
         try:
             as_task("dvc repro", reproduce, retry=True)
         except (CoveyError, RuntimeError) as error:
-            summary.leave("compare", [f"**Failed.** {summary.plain(error)}"])
+            summary.leave("compare", [f"**Failed.** {summary.plain(str(error))}"])
             raise
-        board = read_table(places.LEADERBOARD)
+        board = pd.read_csv(places.LEADERBOARD, dtype={"rank": "Int64"})
     with open_store() as store:
         experiment = store.experiment(read_settings().mlflow_experiment)
-    summary.leave(
-        "compare", [summary.mlflow_link(experiment), summary.table(board.header, board.rows)]
-    )
+    summary.leave("compare", [summary.mlflow_link(experiment), summary.table(board)])

@@ -8,7 +8,7 @@ from typing import Any
 
 from covey.errors import CoveyError
 from covey.experiments.settings import read_settings
-from covey.operations.settings import read_ingest, read_schedules
+from covey.operations.settings import Ingest, Schedules
 from flows import server
 from flows.ui import MLFLOW_UI, user_interfaces
 
@@ -16,7 +16,8 @@ from flows.ui import MLFLOW_UI, user_interfaces
 def serve() -> None:
     """Start Prefect's server unless PREFECT_API_URL names one, and run both deployments."""
     settings = read_settings()
-    schedules, inbox = read_schedules(settings), Path(read_ingest(settings).inbox)
+    schedules = settings.section("schedules", Schedules)
+    inbox = Path(settings.section("ingest", Ingest).inbox)
     inbox.mkdir(parents=True, exist_ok=True)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     server.connect()
@@ -56,7 +57,7 @@ def serve() -> None:
 
 def ingest() -> None:
     """Take in the files that are in the inbox now."""
-    read_ingest(read_settings())
+    read_settings().section("ingest", Ingest)
     server.connect()
     from flows import scheduled
 

@@ -7,8 +7,10 @@ from prefect import flow
 from covey.cli.models import load
 from covey.errors import CoveyError
 from covey.experiments.settings import read_settings
-from covey.remote.settings import read_dask, read_shards
+from covey.remote.logins import without_logins
+from covey.remote.settings import Dask, Shards
 from covey.remote.shards import shards_of, share_model
+from covey.remote.storage import Address
 from flows.workers import spread
 from tasks.work import as_task
 
@@ -17,13 +19,16 @@ from tasks.work import as_task
 def assign_shards() -> None:
     """Label each file that has no result from this model yet. Fails last, if any was refused."""
     settings = read_settings()
-    dask, wanted = read_dask(settings), read_shards(settings)
-    model = as_task("share model", partial(share_model, load(wanted.model), dask.storage))
+    dask, wanted = settings.section("dask", Dask), settings.section("shards", Shards)
+    model = as_task(
+        "share model", partial(share_model, load(wanted.model), Address.of(dask.storage))
+    )
     shards = shards_of(wanted, model)
     outcomes = spread([(f"assign {shard.name}", shard) for shard in shards], dask)
     receipts = dict(zip((shard.name for shard in shards), outcomes, strict=True))
     done = [receipt for receipt in receipts.values() if "rows" in receipt]
     rows, novel = (sum(receipt[name] for receipt in done) for name in ("rows", "novel"))
-    print(f"Files: {len(done):,}; rows: {rows:,}; novel: {novel:,}. Results are in {wanted.out}")
+    out = without_logins(wanted.out)
+    print(f"Files: {len(done):,}; rows: {rows:,}; novel: {novel:,}. Results are in {out}")
     if refused := [f"{name}: {r['refused']}" for name, r in receipts.items() if "refused" in r]:
         raise CoveyError("\n".join([f"{len(refused)} of the files were refused.", *refused[:20]]))

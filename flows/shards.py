@@ -1,15 +1,15 @@
 """Label a sharded corpus, here or on Dask's workers."""
 
 from covey.experiments.settings import read_settings
-from covey.remote.settings import read_dask, read_shards
+from covey.remote.settings import Dask, Shards
 from flows import server
 
 
 def shards() -> None:
     """Run the `shards` section of params.yaml."""
     settings = read_settings()
-    dask = read_dask(settings)
-    read_shards(settings)
+    dask = settings.section("dask", Dask)
+    settings.section("shards", Shards)
     server.connect()
     from flows.sharded import assign_shards
     from flows.workers import on_workers

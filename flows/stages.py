@@ -22,7 +22,8 @@ def plan() -> None:
     """
     settings = read_settings()
     reader = code_hash("covey.reading.corpus")
-    for name, dataset in settings.datasets.items():
+    for name in settings.datasets:
+        dataset = settings.dataset(name)
         entry = dataset.catalog or name
         file = Path(dataset.file) if dataset.file else mirror_file(entry)
         if dataset.file and not Path(dataset.file).exists():
@@ -65,7 +66,7 @@ def report() -> None:
     results = {folder: Result.read(folder) for folder in map(places.run, settings.trials())}
     board = leaderboard(list(results.values()))
     write_frame(places.LEADERBOARD, board)
-    publish(settings.mlflow_experiment, results, [places.LEADERBOARD])
+    publish(settings.mlflow_experiment, results, {"leaderboard": board})
     print(
         f"\n{as_text(board)}\n\nSaved as {places.LEADERBOARD}. Open MLflow and Prefect: make ui\n"
     )

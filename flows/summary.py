@@ -4,20 +4,24 @@ import os
 import re
 from collections.abc import Iterable
 
+import pandas as pd
 from prefect.artifacts import create_markdown_artifact
 
+from covey.remote.logins import without_logins
+from covey.tracking.privacy import masked_value
 from flows.ui import MLFLOW_UI
 
 
-def plain(text: object) -> str:
-    """Write every mark as an entity, so that Markdown shows users' text as text."""
-    return re.sub(r"[^\w ]|_", lambda mark: f"&#{ord(mark[0])};", " ".join(str(text).split()))
+def plain(value: object) -> str:
+    """Mask users' text, and write its marks as entities, so that Markdown shows it as text."""
+    text = " ".join(str(masked_value(value)).split())
+    return re.sub(r"[^\w ]|_", lambda mark: f"&#{ord(mark[0])};", text)
 
 
-def table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+def table(frame: pd.DataFrame) -> str:
     """Return a Markdown table."""
-    titles = list(header)
-    lines = [titles, ["---"] * len(titles), *([plain(cell) for cell in row] for row in rows)]
+    rows = frame.astype(object).fillna("").itertuples(index=False)
+    lines = [list(frame), ["---"] * frame.shape[1], *(list(map(plain, row)) for row in rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
@@ -29,9 +33,7 @@ def mlflow_link(experiment: str, run: str = "") -> str:
     page = (
         f"#/experiments/{experiment}/runs{f'/{run}' if run else ''}?workflowType=machine_learning"
     )
-    return (
-        f"[Open in MLflow]({re.sub(r'//[^/]*@', '//', server).rstrip('/')}/{page})"  # no password
-    )
+    return f"[Open in MLflow]({without_logins(server).rstrip('/')}/{page})"
 
 
 def leave(key: str, paragraphs: Iterable[str]) -> None:

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from covey.experiments.settings import read_settings
+from covey.remote.logins import without_logins
 from flows import server
 
 #: Tells the scheduled flows where their summaries should link to.
@@ -34,7 +35,7 @@ def user_interfaces() -> Iterator[str]:
     print(f"Prefect: {server.connect()}/runs", flush=True)
     with _mlflow_server(tracking_uri()) as address:
         page = f"#/experiments/{experiment}/runs?workflowType=machine_learning"
-        print(f"MLflow:  {address}/{page}", flush=True)
+        print(f"MLflow:  {without_logins(address)}/{page}", flush=True)
         yield address
 
 

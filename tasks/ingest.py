@@ -6,13 +6,17 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+import pandas as pd
+
 from covey import CoveyError, TextClusterer
+from covey.model.updating import batch_identity, has_batch
 from covey.operations import gate
 from covey.operations.inbox import file_away, read_batch
 from covey.operations.settings import Ingest
 from covey.output.results import Outcome, write_results
 from covey.reading.batch import Batch
-from covey.tracking.registry import BATCH, Registry
+from covey.text.distinct import distinct_texts
+from covey.tracking.registry import Record, Registry
 from covey.tracking.store import open_store
 from tasks.work import as_task
 
@@ -21,116 +25,105 @@ from tasks.work import as_task
 class Receipt:
     """What became of one file. `run` is the MLflow experiment and run of its version."""
 
-    file: str
     outcome: str
     run: tuple[str, str] | None = None
-    changes: list[list[str]] = field(default_factory=list)
+    changes: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
 @dataclass(frozen=True)
-class _Standing:
-    """The registry when work on a file began."""
+class _Registered:
+    """The registry when work on a file began: the version to build on, and the one in service."""
 
-    taken: set[str]
-    version: str | None = None
-    head: TextClusterer | None = None
-    champion: TextClusterer | None = None
+    head_version: int
+    head: TextClusterer
+    champion: TextClusterer
 
 
 def take_in(path: Path, settings: Ingest) -> Receipt:
-    """Assign, update, judge and register. A run that is cut off anywhere can be repeated."""
-    now = as_task("load model", partial(_standing, settings.model), retry=True)
+    """Update, judge, assign and register. A run that is cut off anywhere can be repeated."""
+    before = as_task("load model", partial(_load_registered, settings.model), retry=True)
     try:
-        least = 1 if now.head else settings.k or 1
-        batch = as_task("read file", partial(read_batch, path, settings, least), retry=True)
+        fewest_texts = 1 if before else settings.k or 1
+        batch = as_task("read file", partial(read_batch, path, settings, fewest_texts), retry=True)
     except CoveyError as error:
         file_away(path, str(error))
-        return Receipt(path.name, f"Set aside: {error}")
-    source = batch.table.digest()
-    if source in now.taken:
+        return Receipt(f"Set aside: {error}")
+    if before and _has_taken_in(before.head, batch):
         file_away(path)
-        return Receipt(path.name, "Taken in before; nothing changed.")
+        return Receipt("Taken in before; nothing changed.")
 
-    model = copy.copy(now.head) if now.head else _new_model(settings)
+    source = batch.table.digest()
+    model = copy.copy(before.head) if before else _new_model(settings)
     update = partial(model.partial_fit, batch.texts, source=source)
-    as_task("update" if now.head else "fit", update, retry=True)
-    verdict = as_task("judge", partial(_judge, model, now, batch, settings), retry=True)
+    as_task("update" if before else "fit", update, retry=True)
+    verdict = None
+    if before:
+        verdict = as_task("judge", partial(_judge, model, before, batch, settings), retry=True)
+    promote = verdict is None or verdict.passed
+
     # Dashboards get the ids that are being served.
-    serving = now.champion if now.champion and verdict and not verdict.passed else model
+    serving = before.champion if before and not promote else model
+    outcome = Outcome("update" if promote else "assign", batch, serving)
     folder = Path(settings.outbox, f"{re.sub(r'[^A-Za-z0-9_-]', '_', path.stem)[:80]}-{source[:8]}")
+    as_task("assign", partial(write_results, folder, outcome, with_model=False), retry=True)
 
-    def assign() -> None:
-        kind = "update" if serving is model else "assign"
-        write_results(folder, Outcome(kind, batch, serving), with_model=False)
-
-    as_task("assign", assign, retry=True)
-    register = partial(_register, model, now, verdict, path.name, source, folder, settings.model)
-    receipt = as_task("register", register, retry=True)
+    reason = str(verdict or "the first model")
+    tags = {"covey.file": path.name, "covey.reason": reason}
+    scores = verdict.scores if verdict else {}
+    record = Record(path.name, tags, scores, {"changes": model.changes_}, folder / "report.html")
+    register = partial(_register, settings.model, model, record, promote, before, batch)
+    version, run = as_task("register", register, retry=True)
     file_away(path)
-    return receipt
+    fate = "is the champion" if promote else "was refused"
+    return Receipt(f"Version {version} {fate}: {reason}.", run, model.changes_)
+
+
+def _has_taken_in(model: TextClusterer, batch: Batch) -> bool:
+    identity = batch_identity(distinct_texts(batch.texts), batch.table.digest())
+    return has_batch(model.fitted_, identity)
 
 
 def _new_model(settings: Ingest) -> TextClusterer:
     return TextClusterer(settings.method, settings.k, method_params=settings.method_params)
 
 
-def _standing(name: str) -> _Standing:
+def _load_registered(name: str) -> _Registered | None:
     with open_store() as store:
         registry = Registry(store, name)
         registry.settle()
-        taken = {version.tags.get(BATCH, "") for version in registry.versions()}
         if not (head := registry.head()):
-            return _Standing(taken)
+            return None
         model, champion = registry.load(head), registry.find()
         same = int(champion.version) == int(head.version)
-        return _Standing(
-            taken, str(head.version), model, model if same else registry.load(champion)
-        )
+        return _Registered(int(head.version), model, model if same else registry.load(champion))
 
 
 def _judge(
-    model: TextClusterer, now: _Standing, batch: Batch, settings: Ingest
-) -> gate.Verdict | None:
-    if not (now.head and now.champion):
-        return None
+    model: TextClusterer, before: _Registered, batch: Batch, settings: Ingest
+) -> gate.Verdict:
     if not settings.held_out:
-        return gate.rehearse(now.head, now.champion, batch, settings.metric)
+        return gate.rehearse(before.head, before.champion, batch, settings.metric)
     held = read_batch(Path(settings.held_out), settings)
-    return gate.judge(model, now.champion, list(held.texts), held.labels, settings.metric)
+    return gate.judge(model, before.champion, list(held.texts), held.labels, settings.metric)
 
 
 def _register(
-    model: TextClusterer,
-    now: _Standing,
-    verdict: gate.Verdict | None,
-    file: str,
-    source: str,
-    folder: Path,
     name: str,
-) -> Receipt:
-    promote = verdict is None or verdict.passed
-    reason = str(verdict or "the first model")
-    scores = (
-        {verdict.metric: verdict.candidate, f"champion_{verdict.metric}": verdict.champion}
-        if verdict
-        else {}
-    )
+    model: TextClusterer,
+    record: Record,
+    promote: bool,
+    before: _Registered | None,
+    batch: Batch,
+) -> tuple[int, tuple[str, str]]:
+    """Return the number of the version that holds the batch, and its experiment and run."""
     with open_store() as store:
         registry = Registry(store, name)
         version = registry.head()
-        if version and version.tags.get(BATCH) == source:
+        if version is None or (before and before.head_version == int(version.version)):
+            version = registry.add(model, record, promote)
+        elif _has_taken_in(registry.load(version), batch):
             registry.settle()  # an earlier try got this far
-        elif (version and str(version.version)) != now.version:
-            raise CoveyError(f"{name} was edited meanwhile. The next run takes {file} in.")
         else:
-            tags = {BATCH: source, "covey.file": file, "covey.reason": reason}
-            files = [
-                path for path in (folder / "changes.csv", folder / "report.html") if path.exists()
-            ]
-            version = registry.add(model, file, promote, tags, scores, files)
+            raise CoveyError(f"{name} was edited meanwhile. The next run takes {batch.name} in.")
         run = store.client.get_run(str(version.run_id)).info
-    outcome = (
-        f"Version {version.version} {'is the champion' if promote else 'was refused'}: {reason}."
-    )
-    changes = model.changes_.astype(str).to_numpy().tolist()
-    return Receipt(file, outcome, (run.experiment_id, run.run_id), changes)
+    return int(version.version), (run.experiment_id, run.run_id)

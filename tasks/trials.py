@@ -28,6 +28,6 @@ def run_steps(trial: Trial, corpus: Corpus, folder: Path, keep_model: bool = Tru
 
 def log_to_mlflow(store: "Store", experiment: str, result: Result, folder: Path) -> None:
     """Log one result."""
-    from covey.tracking.runs import log_result
+    from covey.tracking.comparisons import log_result
 
     as_task("log to MLflow", partial(log_result, store, experiment, result, folder))

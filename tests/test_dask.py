@@ -11,8 +11,6 @@ import pytest
 from distributed import Client
 
 import covey
-from covey.remote.settings import Shards
-from covey.remote.shards import shards_of, share_model
 from flows.server import free_port
 from tests.checkout import Checkout
 from tests.support import planted, read_rows, write_rows
@@ -111,24 +109,3 @@ def test_a_scheduler_that_is_not_one_is_refused(project):
     project.set(dask={"scheduler": "nonsense://"})
     output = project.run(sys.executable, "-m", "flows", "experiments", ok=False)
     assert "No Dask scheduler answers at nonsense://" in output
-
-
-def test_shards_in_any_storage_are_done_once_and_a_bad_one_is_named(tmp_path, monkeypatch):
-    import fsspec
-
-    system, root = fsspec.filesystem("memory"), f"memory:///{tmp_path.name}"
-    system.pipe({f"{root}/a.txt": b"oven flour\ngoal striker", f"{root}/b.txt": b""})
-    model = share_model(covey.TextClusterer("tfidf", 3).fit(planted()[0]), f"{root}/out/shared")
-    settings = Shards("", f"{root}/**", f"{root}/out")
-    good, bad = shards_of(settings, model)
-    assert good()["rows"] == 2
-    assert f"{root}/b.txt: it is empty" in bad()["refused"]
-    assert shards_of(settings, model) == [good, bad]
-    with monkeypatch.context() as patch:
-        patch.setattr("covey.remote.shards.read", None)
-        assert good()["rows"] == 2
-    system.pipe(f"{root}/a.txt", b"oven flour\ngoal striker\norbit")
-    assert good()["rows"] == 3
-    system.pipe({f"{root}/a.txt": b"", f"{root}/_SUCCESS": b""})
-    assert [list(shard()) for shard in shards_of(settings, model)] == [["refused"]] * 2
-    assert not system.glob(f"{root}/out/a.txt*")

@@ -34,10 +34,10 @@ def draw(results: Sequence[Result], path: Path) -> None:
     height = 2.8 if lines else 0.9 + 0.22 * most
     figure = Figure((9, height * max(1, len(by_dataset))), layout="constrained")
     panels = figure.subplots(max(1, len(by_dataset)), 2, squeeze=False)
-    for row, (dataset, own) in zip(panels, by_dataset.items(), strict=False):
-        metrics = [name for name in _TITLES if name in own[0].scores]
+    for row, (dataset, finished) in zip(panels, by_dataset.items(), strict=False):
+        metrics = [name for name in _TITLES if name in finished[0].scores]
         for panel, metric in zip(row, metrics, strict=False):
-            (_lines if lines else _bars)(panel, own, metric)
+            (_lines if lines else _bars)(panel, finished, metric)
             panel.set_title(f"{dataset}: {_TITLES[metric]}", loc="left", fontsize=10)
             panel.spines[["top", "right"]].set_visible(False)
         row[1].set_visible(len(metrics) > 1)
@@ -48,14 +48,14 @@ def draw(results: Sequence[Result], path: Path) -> None:
     figure.savefig(path, dpi=90)
 
 
-def _spread(results: Sequence[Result], metric: str) -> tuple[list[float], Any]:
-    scores = [result.scores[metric] for result in results]
-    return [float(np.mean(own)) for own in scores], np.nan_to_num([interval(own) for own in scores])
+def _means_and_intervals(results: Sequence[Result], metric: str) -> tuple[list[float], Any]:
+    means = [result.metrics()[metric] for result in results]
+    return means, np.nan_to_num([interval(result.scores[metric]) for result in results])
 
 
 def _bars(panel: Any, results: list[Result], metric: str) -> None:
     ranked = sorted(results, key=lambda result: result.metrics()[metric])
-    means, errors = _spread(ranked, metric)
+    means, errors = _means_and_intervals(ranked, metric)
     bars = panel.barh(
         [r.trial.name for r in ranked], means, xerr=errors, color=_COLOURS[0], capsize=2
     )
@@ -74,7 +74,7 @@ def _lines(panel: Any, results: list[Result], metric: str) -> None:
             (x, result)
         )
     for number, (name, points) in enumerate(series.items()):
-        means, errors = _spread([result for _, result in points], metric)
+        means, errors = _means_and_intervals([result for _, result in points], metric)
         xs = [x if type(x) in (int, float) else str(x) for x, _ in points]
         style = {
             "color": _COLOURS[number % len(_COLOURS)],

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
+from scipy import stats
 
 from covey.experiments.results import Result
 
@@ -26,9 +26,7 @@ def interval(values: Sequence[float]) -> float:
     """Return the half-width of Student's 95% interval for the mean; NaN for one value."""
     if len(values) < 2:
         return np.nan
-    return float(
-        special.stdtrit(len(values) - 1, 0.975) * np.std(values, ddof=1) / len(values) ** 0.5
-    )
+    return float(stats.t.ppf(0.975, len(values) - 1) * stats.sem(values))
 
 
 def paired_p(first: Sequence[float], second: Sequence[float]) -> float:
@@ -36,10 +34,9 @@ def paired_p(first: Sequence[float], second: Sequence[float]) -> float:
     gaps = np.subtract(first, second)
     if len(gaps) < 2:
         return np.nan
-    error = gaps.std(ddof=1) / len(gaps) ** 0.5
-    if error == 0:
+    if np.allclose(gaps, gaps[0], rtol=0, atol=1e-12):  # with no spread, t is undefined
         return float(gaps[0] == 0)
-    return float(2 * special.stdtr(len(gaps) - 1, -abs(gaps.mean()) / error))
+    return float(stats.ttest_rel(first, second).pvalue)
 
 
 def leaderboard(results: Sequence[Result]) -> pd.DataFrame:
@@ -63,10 +60,10 @@ def _ranked(contest: list[Result]) -> list[dict[str, Any]]:
         metric = next(name for name in _RANKED_BY if name in finished[0].scores)
         finished.sort(key=lambda result: -result.metrics()[metric])
         by_seed = [dict(zip(r.trial.seeds, r.scores[metric], strict=True)) for r in finished]
-        for rank, (result, own) in enumerate(zip(finished, by_seed, strict=True), start=1):
-            seeds = [seed for seed in own if seed in by_seed[0]]
-            p = paired_p([by_seed[0][seed] for seed in seeds], [own[seed] for seed in seeds])
-            spread = interval(list(own.values()))
+        for rank, (result, scores) in enumerate(zip(finished, by_seed, strict=True), start=1):
+            seeds = [seed for seed in scores if seed in by_seed[0]]
+            p = paired_p([by_seed[0][seed] for seed in seeds], [scores[seed] for seed in seeds])
+            spread = interval(list(scores.values()))
             rows.append(
                 row(
                     result,

@@ -35,8 +35,8 @@ def disagreements(corpus: Corpus, clusterings: Mapping[str, Array]) -> pd.DataFr
     labelled = (table["label"] != "").to_numpy()
     table = table[labelled]
     (first, one), (second, other) = (
-        (name, placed_rightly(list(table["label"]), found[labelled]))
-        for name, found in clusterings.items()
+        (name, placed_rightly(list(table["label"]), clusters[labelled]))
+        for name, clusters in clusterings.items()
     )
     table.insert(0, "right", [first if right else second for right in one])
     return table[one != other].rename_axis("row").reset_index()

@@ -1,64 +1,86 @@
 """An entry under `experiments` in params.yaml, spelt out as trials."""
 
-from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
+from pydantic import Field
+from pydantic.dataclasses import dataclass
+
 from covey.errors import CoveyError, check_choice
 from covey.experiments.results import PROTOCOLS, Trial
-from covey.experiments.settings import Settings, check_keys, dataset_of, entries, seeds_of, variant
+from covey.experiments.sections import STRICT, Entries, Seeds, checked
+from covey.experiments.settings import Settings, dataset_of, variant
 from covey.methods.registry import build_steps
 from covey.reading.corpus import Dataset
 
-_KEYS = ["datasets", "methods", "seeds", "protocol", "train_shares", "sweep", "contrast"]
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, config=STRICT)
 class Experiment:
     """Trials to compare. `contrast` names two methods whose disagreements are listed."""
 
     name: str
-    datasets: dict[str, Dataset]
-    trials: list[Trial]
-    contrast: list[str]
-
-
-def read_experiment(settings: Settings, name: str) -> Experiment:
-    """Check one experiment and return its grid: datasets x shares x methods x swept values."""
-    known = entries(settings.sections, "experiments")
-    check_choice("experiment", name, known)
-    entry = known[name]
-    check_keys(name, entry, _KEYS)
-    protocol = entry.get("protocol", "whole")
-    check_choice("protocol", protocol, PROTOCOLS)
-    shares = [None] if protocol == "whole" else entry.get("train_shares", [0.9])
-    sweep: dict[str, list[Any]] = entry.get("sweep", {})
-    if not all(isinstance(values, list) for values in (shares, *sweep.values())):
-        raise CoveyError(f"In {name}, train_shares and each swept parameter take a list of values.")
-    methods = entries(entry, "methods") if "methods" in entry else settings.methods
-    listed = (
-        entries(entry, "datasets")
-        if "datasets" in entry
-        else entries(settings.sections, "datasets")
+    datasets: Entries
+    methods: Entries
+    seeds: Seeds
+    protocol: str = "whole"
+    train_shares: list[float | int] = Field(
+        default_factory=lambda: [0.9], description="a list of numbers, as in [0.5, 0.9]"
     )
-    datasets, trials = {}, []
-    for title, own in listed.items():
-        seeds = seeds_of(own.get("seeds", entry.get("seeds", settings.seeds)))
-        dataset = datasets[title] = dataset_of(
-            title, {k: v for k, v in own.items() if k != "seeds"}
-        )
-        for share, label, values in product(shares, methods, product(*sweep.values())):
-            method, parameters = variant(label, methods[label])
-            swept = dict(zip(sweep, values, strict=True))
-            parameters |= swept
-            k = parameters.pop("k", dataset.k)
-            if protocol == "inductive-clustering":
-                k = dataset.k  # a swept k applies to the held-out texts, not to the fit
-            build_steps(method, parameters)  # refuses a wrong parameter now, not an hour in
-            trials.append(Trial(title, label, method, parameters, seeds, k, protocol, share, swept))
-    contrast = entry.get("contrast", [])
-    if contrast and (protocol != "whole" or sweep or len(set(contrast) & set(methods)) != 2):
-        raise CoveyError(
-            f"In {name}, contrast takes two of its methods, on whole corpora, with no sweep."
-        )
-    return Experiment(name, datasets, trials, contrast)
+    sweep: dict[str, list[Any]] = Field(
+        default_factory=dict, description="a list of values for each parameter, as in {k: [5, 9]}"
+    )
+    contrast: list[str] = Field(default_factory=list, description="a list of two of its methods")
+
+    def __post_init__(self) -> None:
+        check_choice("protocol", self.protocol, PROTOCOLS)
+        two_methods = len(set(self.contrast) & set(self.methods)) == 2
+        if self.contrast and (self.protocol != "whole" or self.sweep or not two_methods):
+            raise CoveyError(
+                f"In {self.name}, contrast takes two of its methods, on whole corpora, with no "
+                "sweep."
+            )
+        for trial in self.trials():  # refuses a wrong parameter now, not an hour in
+            build_steps(trial.method, trial.parameters)
+
+    def dataset(self, name: str) -> Dataset:
+        entry = {key: value for key, value in self.datasets[name].items() if key != "seeds"}
+        return dataset_of(name, entry)
+
+    def trials(self) -> list[Trial]:
+        """Return the grid: datasets x shares x methods x swept values."""
+        shares = [None] if self.protocol == "whole" else self.train_shares
+        sweeps = [
+            dict(zip(self.sweep, values, strict=True)) for values in product(*self.sweep.values())
+        ]
+        return [self._trial(*cell) for cell in product(self.datasets, shares, self.methods, sweeps)]
+
+    def _trial(self, dataset: str, share: float | None, name: str, swept: dict[str, Any]) -> Trial:
+        listed = self.datasets[dataset].get("seeds", self.seeds)
+        seeds = checked(_DatasetSeeds, dataset, {"seeds": listed}).seeds
+        method, parameters = variant(name, self.methods[name] | swept)
+        k = parameters.pop("k", self.dataset(dataset).k)
+        if self.protocol == "inductive-clustering":
+            k = self.dataset(dataset).k  # a swept k applies to the held-out texts, not to the fit
+        return Trial(dataset, name, method, parameters, seeds, k, self.protocol, share, swept)
+
+
+@dataclass(frozen=True, config=STRICT)
+class _DatasetSeeds:
+    seeds: Seeds
+
+
+@dataclass(frozen=True, config=STRICT)
+class _Listing:
+    experiments: Entries
+
+
+def read_experiments(settings: Settings, names: list[str]) -> list[Experiment]:
+    """Check the named experiments, or all. They take what they leave out from the comparison."""
+    section = {"experiments": settings.sections.get("experiments")}
+    entries = checked(_Listing, "params.yaml", section).experiments
+    defaults = {"datasets": settings.datasets, "methods": settings.methods, "seeds": settings.seeds}
+    for name in names:
+        check_choice("experiment", name, entries)
+    return [
+        checked(Experiment, name, defaults | entries[name], name=name) for name in names or entries
+    ]

@@ -27,6 +27,10 @@ class Verdict:
     def passed(self) -> bool:
         return self.candidate >= self.champion - 1e-9
 
+    @property
+    def scores(self) -> dict[str, float]:
+        return {self.metric: self.candidate, f"champion_{self.metric}": self.champion}
+
     def __str__(self) -> str:
         return (
             f"{self.metric} {self.candidate:.4f} against the champion's {self.champion:.4f}, "
@@ -57,9 +61,9 @@ def judge(
 def rehearse(base: TextClusterer, champion: TextClusterer, batch: Batch, metric: str) -> Verdict:
     """Judge an update of `base` that leaves out a fifth of the batch, on that fifth."""
     texts, labels = np.array(batch.texts, object), np.array(batch.labels, object)
-    shares = np.array([zlib.crc32(text.strip().encode(errors="replace")) for text in texts])
-    held = shares % _HELD_OUT_ONE_IN == 0
-    trial = copy.copy(base)  # an update replaces a model's state, and never changes it
+    hashes = np.array([zlib.crc32(text.strip().encode(errors="replace")) for text in texts])
+    held = hashes % _HELD_OUT_ONE_IN == 0
+    candidate = copy.copy(base)  # an update replaces a model's state, and never changes it
     if any(text.strip() for text in texts[~held]):
-        trial.partial_fit(texts[~held], source="rehearsal")
-    return judge(trial, champion, list(texts[held]), list(labels[held]), metric)
+        candidate.partial_fit(texts[~held], source="rehearsal")
+    return judge(candidate, champion, list(texts[held]), list(labels[held]), metric)

@@ -2,9 +2,11 @@
 
 import json
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Literal
+
+import pydantic
 
 from covey.errors import CoveyError
 from covey.files import hash_of, replacing
@@ -12,8 +14,13 @@ from covey.reading.batch import read
 from covey.reading.catalog import fetch
 from covey.reading.sources import read_table
 
+Columns = Annotated[
+    str | list[str] | tuple[str, ...],
+    pydantic.Field(description="a column's name in quotes, or a list of them"),
+]
 
-@dataclass(frozen=True)
+
+@pydantic.dataclasses.dataclass(frozen=True, config=pydantic.ConfigDict(strict=True))
 class Dataset:
     """An entry under `datasets` in params.yaml. See docs/pipeline.md for the fields."""
 
@@ -21,10 +28,13 @@ class Dataset:
     file: str | None = None
     catalog: str | None = None
     sheet: str | None = None
-    text: str | Sequence[str] = ()
+    text: Columns = ()
     label: str | None = None
-    k: int | str | None = None
-    rows: int | None = None
+    encoding: str | None = None
+    k: int | Literal["classes"] | None = pydantic.Field(
+        default=None, description="a whole number or `classes`"
+    )
+    rows: int | None = pydantic.Field(default=None, gt=0, description="a whole number from 1")
 
 
 @dataclass(frozen=True)

@@ -8,22 +8,23 @@ from pathlib import Path
 from covey.errors import CoveyError
 from covey.experiments.results import Result
 from covey.reading.corpus import Corpus
-from covey.remote import storage
+from covey.remote.storage import Address
 
 _RESULT = "result.json"
-_TURN = threading.Lock()  # torch has one random state for all of a process's threads
+_ONE_AT_A_TIME = threading.Lock()  # torch has one random state for all of a process's threads
 
 
-def share_corpus(corpus: Corpus, shared: str) -> None:
+def share_corpus(corpus: Corpus, shared: Address) -> None:
     """Put a corpus where a `RemoteTrial` looks for it."""
-    if not storage.exists(url := _corpus_url(shared, corpus.digest())):
+    address = _corpus_address(shared, corpus.digest())
+    if not address.exists():
         with tempfile.TemporaryDirectory() as folder:
             corpus.write(file := Path(folder, "corpus.jsonl"))
-            storage.upload(file, url)
+            address.upload(file)
 
 
-def _corpus_url(shared: str, digest: str) -> str:
-    return f"{shared}/corpora/{digest}.jsonl"
+def _corpus_address(shared: Address, digest: str) -> Address:
+    return shared / "corpora" / f"{digest}.jsonl"
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,11 @@ class RemoteTrial:
     """`wanted` names the trial, and the hashes of the data and code that it must run on."""
 
     wanted: Result
-    shared: str
+    shared: Address
 
     @property
-    def _url(self) -> str:
-        return f"{self.shared}/trials/{self.wanted.key}"
+    def _address(self) -> Address:
+        return self.shared / "trials" / self.wanted.key
 
     def __call__(self) -> None:
         """Run the trial and leave its files in shared storage, unless an earlier run did."""
@@ -48,17 +49,17 @@ class RemoteTrial:
                 f"A worker has other code or files for {trial.name}. Install this Covey on each, "
                 "with any file that a parameter names."
             )
-        with _TURN, tempfile.TemporaryDirectory() as name:
-            if storage.exists(f"{self._url}/{_RESULT}") and not self.fetch(Path(name, "old")).error:
+        with _ONE_AT_A_TIME, tempfile.TemporaryDirectory() as scratch:
+            if (self._address / _RESULT).exists() and not self.fetch(Path(scratch, "old")).error:
                 return
-            source = _corpus_url(self.shared, self.wanted.data_hash)
-            corpus = Corpus.read(storage.download(source, Path(name, "corpus.jsonl")))
-            folder = Path(name, "result")
-            result = run_trial(trial, corpus, folder, Path(name, "steps"), keep_model=False)
+            source = _corpus_address(self.shared, self.wanted.data_hash)
+            corpus = Corpus.read(source.download(Path(scratch, "corpus.jsonl")))
+            folder = Path(scratch, "result")
+            result = run_trial(trial, corpus, folder, Path(scratch, "steps"), keep_model=False)
             result.git_commit = self.wanted.git_commit
             result.write(folder)
-            storage.upload_folder(folder, self._url, _RESULT)
+            self._address.upload_folder(folder, last=_RESULT)
 
     def fetch(self, folder: Path) -> Result:
         """Copy the finished trial's files to a local folder."""
-        return Result.read(storage.download_folder(self._url, folder, _RESULT))
+        return Result.read(self._address.download_folder(folder, last=_RESULT))

@@ -1,5 +1,6 @@
 """Log what `covey cluster --track` did."""
 
+from dataclasses import replace
 from inspect import signature
 from pathlib import Path
 
@@ -8,8 +9,7 @@ from covey.files import hash_of, hash_of_file
 from covey.model.core import Model
 from covey.output.folder import MODEL
 from covey.output.results import Outcome
-from covey.tracking.pyfunc import log_model
-from covey.tracking.runs import KEY, STATUS, log_values, new_run
+from covey.tracking.runs import KEY, STATUS, new_run
 from covey.tracking.store import open_store
 
 EXPERIMENT = "covey-cli"
@@ -27,11 +27,13 @@ def log_outcome(outcome: Outcome, folder: Path, seconds: float) -> str:
     metrics = {**outcome.scores, "clusters": outcome.model.n_clusters_, "seconds": seconds}
     with open_store() as store:
         experiment = store.experiment(EXPERIMENT)
-        for earlier in store.runs(experiment, f"tags.`{KEY}` = '{key}' and tags.`{STATUS}` != ''"):
-            return earlier.info.run_id
+        if earlier := store.runs(experiment, f"tags.`{KEY}` = '{key}' and tags.`{STATUS}` != ''"):
+            return earlier[0].info.run_id
         with new_run(store, experiment, f"{name} / {outcome.model.method}", key, {}) as run:
-            log_values(store, run, parameters, {name: [value] for name, value in metrics.items()})
-            for file in (folder / "clusters.csv", folder / "report.html"):
-                store.client.log_artifact(run, str(file))
-            log_model(run, folder / MODEL)
-        return run
+            run.log_parameters(parameters)
+            run.log_metrics(metrics)
+            run.log_table("clusters", outcome.clusters)
+            with run.new_file("report.html") as path:
+                (outcome if outcome.mask else replace(outcome, mask=True)).report.save(path)
+            run.log_model(folder / MODEL)
+        return run.id

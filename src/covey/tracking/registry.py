@@ -6,11 +6,13 @@ its tags, so a run that is cut off in between is finished by the next.
 
 import re
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import mlflow
+import pandas as pd
 from mlflow.entities.model_registry import ModelVersion
 from mlflow.exceptions import MlflowException
 
@@ -18,16 +20,27 @@ from covey.errors import CoveyError
 from covey.files import hash_of
 from covey.model.clusterer import TextClusterer, load
 from covey.model.core import Model
-from covey.spreadsheet import write_frame
-from covey.tracking.pyfunc import log_model
-from covey.tracking.runs import discard_unfinished, log_values, new_run
-from covey.tracking.store import Store, open_store
+from covey.tracking.privacy import masked_value
+from covey.tracking.runs import discard_unfinished, new_run
+from covey.tracking.store import WHERE_TO_RUN, Store, all_pages, open_store
 
 CHAMPION = "champion"
-BATCH = "covey.batch"
 VERDICT = "covey.verdict"  # "pending" until the alias is set, then "promoted"; or "refused"
 _BRANCH = "covey.branch"  # an edit of a champion that later versions do not build on
 _URI = re.compile(r"models:/([^/@]+)(?:@([\w-]+)|/(\d+))")
+#: MLflow reports an unknown alias as an invalid value.
+_NO_SUCH_VERSION = ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE")
+
+
+@dataclass(frozen=True)
+class Record:
+    """What is logged beside a version's model. `report` is the file of a masked report."""
+
+    title: str
+    tags: Mapping[str, str] = field(default_factory=dict)
+    metrics: Mapping[str, float] = field(default_factory=dict)
+    tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    report: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -43,15 +56,8 @@ class Registry:
             raise CoveyError(
                 f"A model's name takes letters, digits, _ and - only, not {self.name!r}."
             )
-        found: list[ModelVersion] = []
-        token = None
-        while True:
-            page = self.store.client.search_model_versions(
-                f"name = '{self.name}'", page_token=token
-            )
-            found += page
-            if not (token := page.token):
-                return sorted(found, key=lambda version: -int(version.version))
+        search = partial(self.store.client.search_model_versions, f"name = '{self.name}'")
+        return sorted(all_pages(search), key=lambda version: -int(version.version))
 
     def head(self) -> ModelVersion | None:
         """Return the version that holds every batch so far, champion or not."""
@@ -64,11 +70,10 @@ class Registry:
         try:
             return get(self.name, which)
         except MlflowException as error:
-            if error.get_http_status_code() >= 500:
+            if error.error_code not in _NO_SUCH_VERSION:
                 raise
             raise CoveyError(
-                f"MLflow has no version {which!r} of the model {self.name!r}. Run this in the "
-                "checkout that holds mlruns/, or set MLFLOW_TRACKING_URI."
+                f"MLflow has no version {which!r} of the model {self.name!r}. {WHERE_TO_RUN}"
             ) from None
 
     def load(self, version: ModelVersion) -> TextClusterer:
@@ -79,40 +84,31 @@ class Registry:
                 mlflow.artifacts.download_artifacts(f"{source}/data/model", dst_path=folder)
             )
 
-    def add(
-        self,
-        model: Model,
-        title: str,
-        promote: bool,
-        tags: Mapping[str, str],
-        metrics: Mapping[str, float],
-        files: Sequence[Path] = (),
-    ) -> ModelVersion:
+    def add(self, model: Model, record: Record, promote: bool) -> ModelVersion:
         """Log a model in a run of its own, and register it."""
         client, experiment = self.store.client, self.store.experiment(f"{self.name}-versions")
-        discard_unfinished(self.store, experiment, {v.run_id for v in self.versions()})
-        tags = {**tags, "covey.data_hash": hash_of(model.fitted_.batches)}
+        discard_unfinished(self.store, experiment, {version.run_id for version in self.versions()})
+        tags = masked_value({**record.tags, "covey.data_hash": hash_of(model.fitted_.batches)})
         sizes = {"clusters": model.n_clusters_, "texts": int(model.clusters_["size"].sum())}
         with (
             tempfile.TemporaryDirectory() as folder,
-            new_run(self.store, experiment, title, hash_of([tags, title]), tags) as run,
+            new_run(
+                self.store, experiment, record.title, hash_of([tags, record.title]), tags
+            ) as run,
         ):
-            log_values(
-                self.store,
-                run,
-                {"method": model.method},
-                {n: [v] for n, v in {**sizes, **metrics}.items()},
-            )
+            run.log_parameters({"method": model.method})
+            run.log_metrics({**sizes, **record.metrics})
+            for name, table in {"clusters": model.clusters_, **record.tables}.items():
+                run.log_table(name, table)
+            if record.report:
+                client.log_artifact(run.id, str(record.report))
             model.save(Path(folder, "model"))
-            write_frame(Path(folder, "clusters.csv"), model.clusters_)
-            for file in [Path(folder, "clusters.csv"), *files]:
-                client.log_artifact(run, str(file))
-            logged = log_model(run, Path(folder, "model"))
+            logged = run.log_model(Path(folder, "model"))
         if not client.search_registered_models(f"name = '{self.name}'"):
             client.create_registered_model(self.name)
         tags[VERDICT] = "pending" if promote else "refused"
         version = client.create_model_version(
-            self.name, logged.model_uri, run, tags, model_id=logged.model_id
+            self.name, logged.model_uri, run.id, tags, model_id=logged.model_id
         )
         self.settle()
         return version
@@ -129,18 +125,21 @@ class Registry:
     def roll_back(self, to: int | None = None) -> ModelVersion:
         """Give the alias to version `to`, or to the champion before this one."""
         self.settle()
-        now = self.find()
+        champion = self.find()
         earlier = (
             version
             for version in self.versions()
-            if int(version.version) < int(now.version) and version.tags.get(VERDICT) == "promoted"
+            if int(version.version) < int(champion.version)
+            and version.tags.get(VERDICT) == "promoted"
         )
         target = next(earlier, None) if to is None else self.find(str(to))
         if target is None:
-            raise CoveyError(f"Version {now.version} is the first champion of {self.name}.")
+            raise CoveyError(f"Version {champion.version} is the first champion of {self.name}.")
         self.store.client.set_registered_model_alias(self.name, CHAMPION, target.version)
-        if int(target.version) < int(now.version):
-            self.store.client.set_model_version_tag(self.name, now.version, VERDICT, "rolled back")
+        if int(target.version) < int(champion.version):
+            self.store.client.set_model_version_tag(
+                self.name, champion.version, VERDICT, "rolled back"
+            )
         return target
 
     def edit(self, title: str, change: Callable[[Model], Model]) -> ModelVersion:
@@ -149,9 +148,9 @@ class Registry:
         champion, head = self.find(), self.head()
         edited, tags = change(self.load(champion)), {}
         if head and int(head.version) != int(champion.version):
-            self.add(change(self.load(head)), title, False, {}, {})
+            self.add(change(self.load(head)), Record(title), promote=False)
             tags = {_BRANCH: "true"}
-        return self.add(edited, title, True, tags, {})
+        return self.add(edited, Record(title, tags), promote=True)
 
 
 def parse_uri(uri: str) -> tuple[str, str]:

@@ -1,26 +1,91 @@
-"""Keep an MLflow experiment in step with the results on disk."""
+"""Write MLflow runs. Everything that Covey logs goes through here, and is masked on the way."""
 
 import re
+import tempfile
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
+from mlflow import MlflowClient
 from mlflow.entities import Metric, Param
+from mlflow.models.model import ModelInfo
 
-from covey.experiments.results import Result
-from covey.tracking.pyfunc import log_model
+from covey.spreadsheet import write_frame
+from covey.tracking import pyfunc
+from covey.tracking.privacy import copy_model_masked, masked_value
 from covey.tracking.store import Store
 
 KEY = "covey.key"
 STATUS = "covey.status"  # "current" or "superseded"
-_BATCH = 1000  # the most metrics that MLflow takes in one call
+_METRICS_PER_CALL = 1000  # the most that MLflow takes
+
+
+@dataclass(frozen=True)
+class OpenRun:
+    """A run that is being logged."""
+
+    client: MlflowClient
+    id: str
+
+    def log_parameters(self, parameters: Mapping[str, object]) -> None:
+        shown = masked_value(dict(parameters))
+        self.client.log_batch(self.id, params=[Param(name, str(shown[name])) for name in shown])
+
+    def log_metrics(self, values: Mapping[str, float]) -> None:
+        self.log_curves({name: [value] for name, value in values.items()})
+
+    def log_curves(self, curves: Mapping[str, list[float]]) -> None:
+        now = int(time.time() * 1000)
+        metrics = [
+            Metric(re.sub(r"\W+", "_", name).lower(), value, now, step)
+            for name, values in curves.items()
+            for step, value in enumerate(values)
+        ]
+        for start in range(0, len(metrics), _METRICS_PER_CALL):
+            self.client.log_batch(self.id, metrics=metrics[start : start + _METRICS_PER_CALL])
+
+    def log_table(self, name: str, table: pd.DataFrame) -> None:
+        """Log a table as NAME.csv."""
+        with self.new_file(f"{name}.csv") as path:
+            write_frame(path, table.astype(object).apply(_masked_cells))
+
+    def log_model(self, folder: Path) -> ModelInfo:
+        """Log the model that is saved in `folder`."""
+        with tempfile.TemporaryDirectory() as scratch:
+            copy_model_masked(folder, Path(scratch, "model"))
+            return pyfunc.log_model(self.id, Path(scratch, "model"))
+
+    @contextmanager
+    def new_file(self, name: str) -> Iterator[Path]:
+        """Yield a path whose content is then logged as it is, so it must be masked already."""
+        with tempfile.TemporaryDirectory() as scratch:
+            yield Path(scratch, name)
+            self.client.log_artifact(self.id, str(Path(scratch, name)))
+
+
+def _masked_cells(column: pd.Series) -> pd.Series:
+    return pd.Series(masked_value(column.tolist()), column.index, object)  # whole numbers stay so
+
+
+@contextmanager
+def new_run(
+    store: Store, experiment: str, name: str, key: str, tags: dict[str, str], failed: bool = False
+) -> Iterator[OpenRun]:
+    """Yield a new run. It counts as logged only once the block has succeeded."""
+    tags = masked_value(tags) | {KEY: key}
+    run_id = store.client.create_run(experiment, run_name=masked_value(name), tags=tags).info.run_id
+    yield OpenRun(store.client, run_id)
+    store.client.set_terminated(run_id, "FAILED" if failed else "FINISHED")
+    store.client.set_tag(run_id, STATUS, "current")
 
 
 def reconcile(store: Store, experiment: str, current: Collection[str]) -> set[str]:
     """Tag runs as current or superseded by their keys, and return the keys that have no run."""
     missing = set(current)
-    for run in list(store.runs(experiment, f"tags.`{KEY}` != ''")):
+    for run in store.runs(experiment, f"tags.`{KEY}` != ''"):
         key, status = run.data.tags[KEY], run.data.tags.get(STATUS)
         if status is None:
             store.client.delete_run(run.info.run_id)  # its logging was interrupted
@@ -34,64 +99,6 @@ def reconcile(store: Store, experiment: str, current: Collection[str]) -> set[st
 
 def discard_unfinished(store: Store, experiment: str, registered: Collection[str | None]) -> None:
     """Delete the runs that were cut off before their model was registered."""
-    for run in list(store.runs(experiment, f"tags.`{KEY}` != ''")):
+    for run in store.runs(experiment, f"tags.`{KEY}` != ''"):
         if run.info.run_id not in registered:
             store.client.delete_run(run.info.run_id)
-
-
-@contextmanager
-def new_run(
-    store: Store, experiment: str, name: str, key: str, tags: dict[str, str], failed: bool = False
-) -> Iterator[str]:
-    """Yield a new run's id. The run counts as logged only once the block has succeeded."""
-    run_id = store.client.create_run(experiment, run_name=name, tags={KEY: key, **tags}).info.run_id
-    yield run_id
-    store.client.set_terminated(run_id, "FAILED" if failed else "FINISHED")
-    store.client.set_tag(run_id, STATUS, "current")
-
-
-def log_values(
-    store: Store, run_id: str, parameters: dict[str, object], series: dict[str, list[float]]
-) -> None:
-    """Log parameters, and metrics that each have one value or a curve of them."""
-    now = int(time.time() * 1000)
-    metrics = [
-        Metric(re.sub(r"\W+", "_", name).lower(), value, now, step)
-        for name, values in series.items()
-        for step, value in enumerate(values)
-    ]
-    store.client.log_batch(run_id, params=[Param(name, str(v)) for name, v in parameters.items()])
-    for start in range(0, len(metrics), _BATCH):
-        store.client.log_batch(run_id, metrics=metrics[start : start + _BATCH])
-
-
-def log_result(store: Store, experiment: str, result: Result, folder: Path) -> str:
-    """Log a trial's result, with the files and the model in `folder`, and return the run's id."""
-    trial = result.trial
-    tags = {"covey.data_hash": result.data_hash, "covey.code_hash": result.code_hash}
-    if result.git_commit:
-        tags["mlflow.source.git.commit"] = result.git_commit
-    if result.error:
-        tags["covey.error"] = result.error[:2000]
-    parameters: dict[str, object] = {
-        "dataset": trial.dataset,
-        "data_hash": result.data_hash,
-        "method": trial.method,
-        "k": trial.k or "auto",
-        "seeds": trial.seeds,
-        "protocol": trial.protocol,
-        **({"train_share": trial.train_share} if trial.train_share else {}),
-        **result.parameters,
-    }
-    values = result.metrics() | {f"seconds_{name}": s for name, s in result.seconds.items()}
-    name = f"{trial.dataset} / {trial.title}" + (
-        f" / {trial.train_share:.0%}" if trial.train_share else ""
-    )
-    with new_run(store, experiment, name, result.key, tags, bool(result.error)) as run_id:
-        log_values(store, run_id, parameters, {n: [v] for n, v in values.items()} | result.curves)
-        for file in ("result.json", "clusters.csv", "report.html"):
-            if (folder / file).exists():
-                store.client.log_artifact(run_id, str(folder / file))
-        if (folder / "model").exists() and not result.error:
-            log_model(run_id, folder / "model")
-    return run_id
