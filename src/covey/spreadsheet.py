@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +18,24 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
-def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
-    """Write UTF-8 with the byte-order mark by which Excel recognises it."""
+def write_csv(
+    path: Path,
+    header: Iterable[Any],
+    rows: Iterable[Iterable[Any]],
+    spell: Callable[[Any], str] = str,
+) -> None:
+    """Write UTF-8 with the byte-order mark by which Excel recognises it.
+
+    None is an empty cell, and `spell` turns any other value that is not a string into one.
+    """
+
+    def cell(value: Any) -> str:
+        return "" if value is None else as_text(value if isinstance(value, str) else spell(value))
+
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(as_text, header))
-        writer.writerows(map(as_text, row) for row in rows)
+        csv.writer(file).writerows(map(cell, row) for row in chain([header], rows))
 
 
 def write_frame(path: Path, frame: Any) -> None:
     """Write a DataFrame in the same way. Missing values become empty cells."""
-    cells = frame.astype(object).where(frame.notna(), "")
-    write_csv(path, map(str, frame.columns), (map(str, row) for row in cells.to_numpy()))
+    write_csv(path, frame.columns, frame.astype(object).where(frame.notna(), None).to_numpy())

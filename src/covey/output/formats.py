@@ -34,13 +34,11 @@ def write_table(path: Path, header: list[str], rows: Rows) -> None:
 
 
 def _csv(path: Path, header: list[str], rows: Rows) -> None:
-    write_csv(path, header, ([c if type(c) is str else _spelt(c) for c in row] for row in rows))
+    write_csv(path, header, rows, spell=_rounded)
 
 
-def _spelt(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.3f}"
-    return "" if value is None else str(value).lower()
+def _rounded(value: Any) -> str:
+    return f"{value:.3f}" if isinstance(value, float) else str(value).lower()
 
 
 def _json_lines(path: Path, header: list[str], rows: Rows) -> None:
