@@ -52,7 +52,7 @@ def test_a_download_parses_to_the_reference_corpus(name, shared, serve):
     assert len(expected) == ENTRIES[name]["rows"]
 
 
-@pytest.mark.parametrize(("content", "reason"), [(None, "404"), ("tampered", "SHA-256")])
+@pytest.mark.parametrize(("content", "reason"), [(None, "404"), ("tampered", "SHA256")])
 def test_a_missing_or_altered_source_names_the_address_and_the_mirror(
     serve, tmp_path, content, reason
 ):

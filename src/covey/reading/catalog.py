@@ -1,20 +1,18 @@
 """Public benchmark corpora by name, fetched from pinned addresses and checked by hash."""
 
 import csv
-import hashlib
 import html
 import io
 import json
 import os
 import re
-import urllib.request
 from collections.abc import Iterator
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 
 from covey.errors import CoveyError, unknown
-from covey.files import cache_folder, read_json, replacing
+from covey.files import cache_folder, read_json
 from covey.reading.columns import find_column
 from covey.reading.sources import read_table
 
@@ -51,19 +49,13 @@ def fetch(name: str) -> list[tuple[str, str]]:
 
 
 def _download(name: str, url: str, sha256: str) -> bytes:
-    kept = cache_folder() / "downloads" / sha256
-    if kept.exists():
-        return kept.read_bytes()
+    import pooch
+
     try:
-        with urllib.request.urlopen(url, timeout=60) as response:
-            data = response.read()
-    except (OSError, HTTPException) as error:
+        kept = pooch.retrieve(url, f"sha256:{sha256}", sha256, cache_folder() / "downloads")
+    except (OSError, ValueError) as error:  # pooch raises ValueError for a wrong hash
         raise _unreachable(name, url, error) from None
-    if hashlib.sha256(data).hexdigest() != sha256:
-        raise _unreachable(name, url, "the file does not have the expected SHA-256")
-    with replacing(kept) as draft:
-        draft.write_bytes(data)
-    return data
+    return Path(kept).read_bytes()
 
 
 def _unreachable(name: str, url: str, reason: object) -> CoveyError:
