@@ -11,7 +11,7 @@ from covey.experiments.results import Result, Trial
 from covey.experiments.settings import read_settings, variant
 from covey.files import hash_of_file, write_json
 from covey.reading.catalog import catalog, mirror_file
-from covey.reading.documents import files_in
+from covey.reading.folders import files_in
 from flows import places, server
 
 

@@ -289,6 +289,5 @@ def test_a_two_digit_year_in_front_is_not_taken_for_the_day(mark, days):
     [["31/12/24", "31/12/25"], ["15/01/25", "15/07/25", "15/01/26"], ["01.12.25", "01.01.26"]],
     ids=str,
 )
-def test_monthly_and_yearly_dates_with_the_day_first_need_no_option(cells, monkeypatch):
-    monkeypatch.setattr(pd.Timestamp, "now", lambda: pd.Timestamp("2027-01-01"))
+def test_monthly_and_yearly_dates_with_the_day_first_need_no_option(cells):
     assert list(parse_dates(cells).dt.strftime("%d%m%y")) == [c[:2] + c[3:5] + c[6:] for c in cells]

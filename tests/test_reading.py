@@ -128,7 +128,7 @@ def test_json_values_stay_as_typed(tmp_path):
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2"),
         ("a.jsonl", "[" * 100_000, "nested over"),
         ("a.jsonl.gz", gzip.compress(b'{"text": "a"}' * 50)[:-9], "Cannot read"),
-        ("a.docx", "PK", "docx files are not supported"),
+        ("a.pptx", "PK", "pptx files are not supported"),
         ("a.csv", bytes(range(256)) * 4, "not text"),
         ("a.xlsx", "not a workbook", "damaged"),
         ("a.parquet", "PAR1 cut short", "not a whole Parquet file"),

@@ -17,13 +17,13 @@ def build_parser() -> ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, module: str, summary: str, model: bool = False) -> Any:
-        own = commands.add_parser(name, help=summary, description=summary)
-        own.set_defaults(module=module)
+        subparser = commands.add_parser(name, help=summary, description=summary)
+        subparser.set_defaults(module=module)
         if model:
-            own.add_argument("model", metavar="MODEL", help=_MODEL)
+            subparser.add_argument("model", metavar="MODEL", help=_MODEL)
         if module == "commands":
-            _add_files(own.add_argument)
-        return own.add_argument
+            _add_files(subparser.add_argument)
+        return subparser.add_argument
 
     _add_fitting(command("cluster", "commands", "find and name the groups in a file"))
     command("assign", "commands", "label new texts without changing the model", model=True)
@@ -49,10 +49,11 @@ def _add_files(add: Any) -> None:
         "file",
         type=Path,
         metavar="FILE",
-        help="a table, a folder of documents, or - for standard input",
+        help="a table, an export, a folder of documents, or - for standard input",
     )
     add("--text", action="append", default=[], metavar="COLUMN", help="text column; repeat to join")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252 (default: detected)")
     add("--date", metavar="COLUMN", help="dates, for volume over time (default: found)")
     add("--date-order", choices=["dmy", "mdy", "ymd"], help="for dates such as 01/02/2026")
     add("--by", action="append", default=[], metavar="COLUMN", help="category to break down by")

@@ -85,7 +85,8 @@ def _read(arguments: Namespace, kept: str | None = None, guide: str | None = Non
             f"The new model would replace {kept}, which stays as it is. Choose another --out."
         )
     options = {
-        name: getattr(arguments, name) for name in ("sheet", "label", "date", "date_order", "by")
+        name: getattr(arguments, name)
+        for name in ("sheet", "encoding", "label", "date", "date_order", "by")
     }
     streams = arguments.command == "assign"
     batch = read(arguments.file, arguments.text, guide=guide, on_disk=streams, **options)

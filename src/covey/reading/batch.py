@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 from covey.errors import CoveyError, check_some_text
 from covey.reading.columns import (
-    date_column,
     find_column,
     has_column,
     labels_of,
     text_columns,
     texts_of,
 )
+from covey.reading.date_column import date_column
 from covey.reading.sources import STANDARD_INPUT, read_table
-from covey.reading.table import Table, unique_titles
+from covey.reading.table import Table
 from covey.spool import spooled
 
 if TYPE_CHECKING:
@@ -45,6 +45,7 @@ def read(
     text: str | Sequence[str] = (),
     *,
     sheet: str | None = None,
+    encoding: str | None = None,
     label: str | None = None,
     guide: str | None = None,
     date: str | None = None,
@@ -58,35 +59,23 @@ def read(
     Parameters
     ----------
     source : path, or "-" for standard input
-    text, sheet, label, guide, date, date_order, by
+    text, sheet, encoding, label, guide, date, date_order, by
         As the command's options of the same names.
     labels_optional : bool
         Accept a file that lacks the `label` column.
     on_disk : bool
         Leave many texts in a temporary file. `texts` is then a sequence, and not always a list.
     """
-    table = read_table(source, sheet)
+    table = read_table(source, sheet, encoding)
     if labels_optional and label and not has_column(table, label):
         label = None
-    columns, titles = (
-        text_columns(table, text, label, guide, date, *by),
-        unique_titles(table.header),
-    )
+    columns = text_columns(table, text, label, guide, date, *by)
     texts = (spooled if on_disk else list)(texts_of(table, columns))
     check_some_text(any(map(str.strip, texts)))
-    notes = [f"Text from: {', '.join(titles[index] for index in columns)}.", *table.notes]
-    dates = None
-    if (dated := find_column(table, date) if date else date_column(table)) is not None:
-        from covey.reading.dates import parse_dates  # pandas is slow to import
-
-        try:
-            dates = parse_dates(table.column(dated), date_order)
-            notes.append(f"Dates from: {titles[dated]}.")
-        except CoveyError as error:
-            if date:
-                raise
-            notes.append(f"Volume over time is left out. {error}")
-            logger.info(notes[-1])
+    chosen = f"Text from: {', '.join(table.titles[index] for index in columns)}."
+    dates, date_notes = _dates_of(table, date, date_order)
+    for note in (chosen, *date_notes):
+        logger.info("%s", note)
     return Batch(
         "standard input" if str(source) == STANDARD_INPUT else Path(source).resolve().name,
         table,
@@ -95,5 +84,27 @@ def read(
         labels_of(table, guide) if guide else None,
         dates,
         {name: table.column(find_column(table, name)) for name in by},
-        notes,
+        [chosen, *table.notes, *date_notes],
     )
+
+
+def _dates_of(
+    table: Table, name: str | None, order: str | None
+) -> tuple["pd.Series | None", list[str]]:
+    """Return the dates of the named column, or of one that plainly holds dates, and notes."""
+    column = find_column(table, name) if name else date_column(table)
+    if column is None:
+        return None, []
+    from covey.reading.dates import parse_dates  # pandas is slow to import
+
+    cells = table.column(column)
+    try:
+        dates = parse_dates(cells, order)
+    except CoveyError as error:
+        if name:
+            raise
+        return None, [f"Volume over time is left out. {error}"]
+    notes = [f"Dates from: {table.titles[column]}."]
+    if unused := [cells[row] for row in dates.index[dates.isna()] if cells[row].strip()]:
+        notes.append(f"Cells counted as undated: {len(unused):,}, such as {unused[0][:40]!r}.")
+    return dates, notes

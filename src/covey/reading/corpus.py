@@ -10,8 +10,8 @@ import pydantic
 
 from covey.errors import CoveyError
 from covey.files import hash_of, replacing
-from covey.reading.batch import read
 from covey.reading.catalog import fetch
+from covey.reading.columns import labels_of, text_columns, texts_of
 from covey.reading.sources import read_table
 
 Columns = Annotated[
@@ -76,8 +76,9 @@ class Corpus:
 def load_corpus(dataset: Dataset) -> Corpus:
     """Read or download a dataset, without its empty texts."""
     if dataset.file:
-        batch = read(dataset.file, dataset.text, sheet=dataset.sheet, label=dataset.label)
-        rows = list(zip(batch.texts, batch.labels, strict=True))
+        table = read_table(dataset.file, dataset.sheet)
+        texts = texts_of(table, text_columns(table, dataset.text, dataset.label))
+        rows = list(zip(texts, labels_of(table, dataset.label), strict=True))
     else:
         rows = fetch(dataset.catalog or dataset.name)
     rows = [row for row in rows if row[0].strip()]

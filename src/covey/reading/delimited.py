@@ -6,49 +6,38 @@ from collections.abc import Iterator
 from itertools import chain, count, islice
 from typing import Any
 
-import chardet
-
 from covey.errors import CoveyError
 from covey.reading import limits
 from covey.reading.columns import count_words
+from covey.reading.decoding import lines_of
 from covey.reading.header import SAMPLE_ROWS, table_of
 from covey.reading.table import Table
 from covey.spool import spooled
 
-_ENCODINGS = [
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
-    *("cp932", "cp949", "gb18030", "big5"),
-]
 _SEPARATORS = [",", ";", "\t", "|"]
 _SAMPLE_CHARACTERS = 50_000
 
 
-def decoded(data: bytes, newline: str | None = None) -> io.TextIOWrapper:
-    """Return the text of `data` as a stream."""
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-    return io.TextIOWrapper(io.BytesIO(data), found["encoding"] or "utf-8", newline=newline)
-
-
-def lines_of(data: bytes) -> io.TextIOWrapper:
-    """Like `decoded`, with line ends as they are, after refusing what no table could hold."""
-    longest = 4 * limits.MAX_CELL_CHARACTERS
-    for start in range(0, len(data) - longest, longest):
-        if all(data.find(end, start, start + longest) < 0 for end in (b"\n", b"\r")):
-            limits.check_cell(longest)
+def counted_lines(data: bytes) -> io.TextIOWrapper:
+    """Return the lines with their ends as they are, after refusing what no table could hold."""
     limits.check_shape(cells=max(data.count(mark.encode()) for mark in [*_SEPARATORS, "\n"]))
-    return decoded(data, newline="")
+    return lines_of(data)
 
 
 def parse_csv(data: bytes) -> Table:
     """Parse a table with any common separator."""
-    stream = lines_of(data)
+    stream = counted_lines(data)
     return _parse(stream, _separator(stream, _SEPARATORS) or ",")
+
+
+def parse_tabs(data: bytes) -> Table:
+    """Parse a table whose separator is the tab."""
+    return _parse(counted_lines(data), "\t")
 
 
 def parse_text(data: bytes, separators: str = "\t") -> Table:
     """Parse one text a line, or a table if nearly all lines have the same number of cells."""
-    stream = lines_of(data)
+    stream = counted_lines(data)
     if separator := _separator(stream, list(separators)):
         sample = stream.read(_SAMPLE_CHARACTERS)
         rows = [row for row in csv.reader(io.StringIO(sample, ""), delimiter=separator) if row]
@@ -63,8 +52,13 @@ def parse_text(data: bytes, separators: str = "\t") -> Table:
             and (_spaced(first) or not any(cell[:1] == " " for cell in first))
         ):
             return _parse(stream, separator)
-    lines = ([line.rstrip("\r\n")] for line in islice(stream, limits.MAX_ROWS + 1))
-    return Table(["text"], spooled(lines))
+    return parse_lines(data)
+
+
+def parse_lines(data: bytes) -> Table:
+    """Parse one text a line."""
+    lines = islice(counted_lines(data), limits.MAX_ROWS + 1)
+    return Table(["text"], spooled([line.rstrip("\r\n")] for line in lines))
 
 
 def parse_unnamed(data: bytes) -> Table:

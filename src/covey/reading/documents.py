@@ -1,76 +1,59 @@
-"""Read a folder of documents as a table with one row a file."""
+"""Return the text of one document: plain text, HTML, PDF or Word."""
 
 import io
-import logging
-import os
-from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path
+import zipfile
 
 from covey.errors import CoveyError
-from covey.files import MANIFEST
 from covey.reading import limits
-from covey.reading.delimited import decoded
-from covey.reading.table import Table
+from covey.reading.decoding import as_utf8
 from covey.text.cleaning import without_markup
 
-SUFFIXES = (".txt", ".md", ".markdown", ".html", ".htm", ".pdf")
+SUFFIXES = (".txt", ".md", ".markdown", ".html", ".htm", ".pdf", ".docx")
 
-logger = logging.getLogger(__name__)
-
-
-def files_in(folder: Path) -> Iterator[Path]:
-    """Yield the files below `folder`, but for hidden ones and Covey's own results."""
-    for place, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(names):
-            own = MANIFEST in names and name == "report.html"
-            if not (own or name.startswith(".")) and Path(place, name).is_file():
-                yield Path(place, name)
+#: Word stores a text box a second time as a fallback, and moved text where it was as well.
+_WORD_TEXT = (
+    "(.//w:p | .//w:t | .//w:r/w:tab | .//w:br | .//w:cr | .//w:noBreakHyphen)"
+    "[not(ancestor::w:moveFrom or ancestor::*[local-name() = 'Fallback'])]"
+)
+_WORD_MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 
 
-def read_documents(folder: Path) -> Table:
-    """Return the columns `file` and `text`. A document that cannot be read has no text."""
-    files = list(files_in(folder))
-    documents = [file for file in files if file.suffix.lower() in SUFFIXES]
-    if not documents:
-        raise CoveyError(f"it has no {', '.join(SUFFIXES)} files. Name a file, or another folder.")
-    limits.check_shape(len(documents))
-    others = Counter(file.suffix.lower() for file in files if file.suffix.lower() not in SUFFIXES)
-    notes = [f"Skipped {kind or 'unnamed'} files: {count}." for kind, count in others.items()]
-    rows, size = [], 0
-    for file in documents:
-        name = file.relative_to(folder).as_posix()
-        try:
-            text = _text_of(file)
-        except Exception as error:  # a damaged PDF raises errors of every kind
-            reason = "it is not text" if isinstance(error, UnicodeError) else error
-            notes.append(f"Could not read {name}: {reason}")
-            text = ""
-            logger.warning(notes[-1])
-        limits.check_bytes(size := size + len(text))
-        rows.append([name, text])
-    return Table(["file", "text"], rows, notes, text_column=1)
-
-
-def _text_of(file: Path) -> str:
-    limits.check_bytes(file.stat().st_size)
-    if file.suffix.lower() == ".pdf":
-        return _pdf_text(file.read_bytes())
-    limits.check_cell(file.stat().st_size // 4)
-    text = decoded(file.read_bytes()).read()
-    text = without_markup(text) if file.suffix.lower().startswith(".htm") else text
-    limits.check_cell(len(text))
-    return text
+def document_text(data: bytes, suffix: str, encoding: str | None = None) -> str:
+    """Return what a reader of the document would see."""
+    if suffix == ".pdf":
+        return _pdf_text(data)
+    if suffix == ".docx":
+        return _word_text(data)
+    limits.check_cell(len(data) // 4)
+    text = io.StringIO(as_utf8(data, encoding).decode(), newline=None).read()
+    return without_markup(text) if suffix.startswith(".htm") else text
 
 
 def _pdf_text(data: bytes) -> str:
     from pypdf import PdfReader
 
+    reader = PdfReader(io.BytesIO(data))
+    if reader.is_encrypted and not reader.decrypt(""):
+        raise CoveyError("it needs a password. Save a copy without one.")
     pages, size = [], 0
-    for page in PdfReader(io.BytesIO(data)).pages:
+    for page in reader.pages:
         pages.append(page.extract_text())
         limits.check_cell(size := size + len(pages[-1]))
     if not (text := "\n".join(pages).strip()):
         raise CoveyError("it has no text layer. Run OCR on it first.")
     return text
+
+
+def _word_text(data: bytes) -> str:
+    """Return the paragraphs, tables and text boxes in order, with tracked changes accepted."""
+    import docx
+
+    if not zipfile.is_zipfile(io.BytesIO(data)):
+        raise CoveyError("it is damaged, or has a password. Save it again as docx.")
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    limits.check_archive(archive)
+    markup = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
+    limits.check_cell(sum(part.file_size for part in markup) // 4)  # it is parsed whole
+    nodes = docx.Document(io.BytesIO(data)).element.xpath(_WORD_TEXT)
+    parts = (_WORD_MARKS.get(node.tag.rpartition("}")[2]) or node.text or "" for node in nodes)
+    return "".join(parts).strip()

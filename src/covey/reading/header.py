@@ -9,6 +9,7 @@ from itertools import chain, islice
 from covey.errors import CoveyError
 from covey.reading import limits
 from covey.reading.columns import count_words
+from covey.reading.exports import export_header
 from covey.reading.table import Table, place_name
 from covey.spool import spooled
 
@@ -22,9 +23,10 @@ _ASKS = re.compile(
 
 def table_of(rows: Sequence[list[str]], separator: str | None = None) -> Table:
     """Return the table below any titles. A `separator` says that the rows were split from text."""
-    start = _header_row(rows, separator)
+    export = export_header(rows[:SAMPLE_ROWS])
+    start = export.last_row if export else _header_row(rows, separator)
     notes = [f"Rows above the header, skipped: {start}."] if start else []
-    first, end = rows[start], len(rows)
+    first, end = export.titles if export else rows[start], len(rows)
     while end > start + 1 and not rows[end - 1]:
         end -= 1
 
@@ -34,7 +36,9 @@ def table_of(rows: Sequence[list[str]], separator: str | None = None) -> Table:
             yield [separator.join(row)] if len(first) == 1 and separator else row
 
     header, above, number = first, [], start + 2
-    if _is_data(first, list(islice(body(), SAMPLE_ROWS))):
+    if export:
+        header, notes = export.titles, [f"Rows that make up the header: {start + 1}."]
+    elif _is_data(first, list(islice(body(), SAMPLE_ROWS))):
         # With no header to stand above, a sparse first row is data too.
         header, above, number = list(map(place_name, range(len(first)))), [*rows[: start + 1]], 1
         notes = ["There is no header, so the columns are called column_1, column_2 and so on."]
@@ -43,7 +47,8 @@ def table_of(rows: Sequence[list[str]], separator: str | None = None) -> Table:
     count = len(above) + end - start - 1
     limits.check_shape(count, count * len(header))
     evened = _evened(enumerate(chain(above, body()), number), len(header), separator)
-    return Table(header, spooled(evened), notes)
+    questions = [*export.questions, *header[len(export.questions) :]] if export else []
+    return Table(header, spooled(evened), notes, questions=questions)
 
 
 def _evened(

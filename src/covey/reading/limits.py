@@ -1,5 +1,7 @@
 """What Covey refuses to read. Each limit is checked before the work that it bounds."""
 
+import zipfile
+
 from covey.errors import CoveyError
 
 MAX_BYTES = 2**30  # after decompression
@@ -12,6 +14,11 @@ MAX_NESTING = 100
 def check_bytes(count: int) -> None:
     if count > MAX_BYTES:
         raise CoveyError(f"it holds over {MAX_BYTES >> 20:,} MB. Split it.")
+
+
+def check_archive(archive: zipfile.ZipFile) -> None:
+    """Python unpacks no more of a member than its stated size, so the stated sizes are a bound."""
+    check_bytes(sum(member.file_size for member in archive.infolist()))
 
 
 def check_shape(rows: int = 0, cells: int = 0) -> None:

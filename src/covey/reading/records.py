@@ -1,6 +1,5 @@
-"""Parse formats in which every value carries its name: JSON, JSON Lines and Parquet."""
+"""Parse formats in which every value carries its name: JSON and JSON Lines."""
 
-import io
 import json
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -9,7 +8,7 @@ from typing import Any
 from covey.errors import CoveyError
 from covey.reading import limits
 from covey.reading.columns import count_words
-from covey.reading.delimited import decoded, lines_of
+from covey.reading.delimited import counted_lines
 from covey.reading.table import Table
 from covey.spool import spooled
 
@@ -25,28 +24,28 @@ def parse_json_lines(data: bytes) -> Table:
     """Parse one object, or one string, a line."""
 
     def records() -> Iterator[Any]:
-        for number, line in enumerate(lines_of(data), start=1):
+        for number, line in enumerate(counted_lines(data), start=1):
             if line.strip():
                 if not isinstance(record := _load(line, number), dict | str):
                     raise CoveyError(f"line {number} is not a JSON object. Put one on each line.")
                 yield record
 
     limits.check_shape(data.count(b"\n") - data.count(b"\n\n") - data.count(b"\n\r\n"))
-    return _table(records())
+    return table_of_records(records())
 
 
 def parse_json(data: bytes) -> Table:
     """Parse a list of records, an object that holds one such list, or an object of columns."""
     limits.check_shape(cells=data.count(b",") + 3 * (data.count(b"{") + data.count(b"[")))
     try:
-        content = _load(decoded(data).read())
+        content = _load(data.decode())
     except _MoreThanOneValueError:
         return parse_json_lines(data)
     if isinstance(content, dict):
         content = _records_in(content)
     if not isinstance(content, list) or not all(isinstance(r, dict | str | None) for r in content):
         raise CoveyError("it is not a list of objects or of strings. Save it as one.")
-    return _table(content)
+    return table_of_records(content)
 
 
 def _records_in(content: dict[str, Any]) -> list[Any]:
@@ -70,31 +69,6 @@ def _records_in(content: dict[str, Any]) -> list[Any]:
     return next(iter(lists.values()), [content])
 
 
-def parse_parquet(data: bytes) -> Table:
-    """Parse Parquet. A value that is not text is spelt as Python spells it."""
-    import pyarrow
-    from pyarrow import parquet
-
-    try:
-        file = parquet.ParquetFile(io.BytesIO(data))
-        about, header = file.metadata, file.schema_arrow.names
-        limits.check_shape(about.num_rows, about.num_rows * about.num_columns)
-        groups = map(about.row_group, range(about.num_row_groups))
-        limits.check_bytes(sum(group.total_byte_size for group in groups))
-        rows = spooled(_parquet_rows(file))
-    except (pyarrow.ArrowException, OSError) as error:
-        raise CoveyError(f"it is not a whole Parquet file ({error}). Export it again.") from None
-    return Table(header, rows)
-
-
-def _parquet_rows(file: Any) -> Iterator[list[str]]:
-    size = 0
-    for batch in file.iter_batches(batch_size=64):  # a dictionary can expand many times over
-        limits.check_bytes(size := size + batch.nbytes)
-        columns = ([_cell(value) for value in column.to_pylist()] for column in batch.columns)
-        yield from map(list, zip(*columns, strict=True))
-
-
 class _MoreThanOneValueError(CoveyError):
     pass
 
@@ -111,7 +85,8 @@ def _load(text: str, line: int = 1) -> Any:
         raise kind(f"line {line} is not valid JSON ({reason}). Mend that line.") from None
 
 
-def _table(records: Iterable[Any]) -> Table:
+def table_of_records(records: Iterable[Any]) -> Table:
+    """Return a table with a column for each name that any record has."""
     flat = spooled(
         dict(_flattened(record if isinstance(record, dict) else {"text": record}))
         for record in islice(records, limits.MAX_ROWS + 1)
@@ -128,10 +103,11 @@ def _flattened(record: dict[str, Any], prefix: str = "", depth: int = 1) -> Iter
         if isinstance(value, dict) and value and not any(f"{key}.{k}" in record for k in value):
             yield from _flattened(value, f"{prefix}{key}.", depth + 1)
         else:
-            yield prefix + key, _cell(value, depth)
+            yield prefix + key, cell_of(value, depth)
 
 
-def _cell(value: Any, depth: int = 0) -> str:
+def cell_of(value: Any, depth: int = 0) -> str:
+    """Spell a value as text. A list or an object is spelt as JSON."""
     if isinstance(value, _Typed):
         return value.typed
     if isinstance(value, list | dict | bool):

@@ -13,14 +13,22 @@ class Table:
     ----------
     notes
         What the reader skipped or assumed, for the report.
-    text_column
-        Set where the kind of input says which column holds the texts.
+    text_titles
+        The columns that hold the texts, where the kind of input says so.
+    questions
+        For a survey whose header has codes such as Q1, the question of each column.
     """
 
     header: list[str]
     rows: Sequence[list[str]]
     notes: list[str] = field(default_factory=list, compare=False)
-    text_column: int | None = field(default=None, compare=False)
+    text_titles: Sequence[str] = field(default=(), compare=False)
+    questions: Sequence[str] = field(default=(), compare=False)
+
+    @property
+    def titles(self) -> list[str]:
+        """A distinct name for each column, as messages show it."""
+        return unique_titles(list(self.questions or self.header))
 
     def column(self, index: int) -> list[str]:
         """Return one column's cells."""

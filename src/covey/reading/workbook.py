@@ -9,8 +9,11 @@ import zlib
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
-import openpyxl
+from openpyxl.cell.text import Text
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.escape import unescape
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+from openpyxl.xml.functions import iterparse
 
 from covey.errors import CoveyError, unknown
 from covey.reading import limits
@@ -20,15 +23,27 @@ from covey.reading.table import Table
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ParseError, OSError, LookupError, ValueError, TypeError)
 
 
+class _Reader(ExcelReader):
+    """openpyxl's own drops the `_x005F_` that tells a typed `_x0020_` from an escaped space."""
+
+    def read_strings(self) -> None:
+        if (part := self.package.find(SHARED_STRINGS)) is not None:
+            with self.archive.open(part.PartName[1:]) as strings:
+                for _, node in iterparse(strings):
+                    if node.tag == f"{{{SHEET_MAIN_NS}}}si":
+                        self.shared_strings.append(Text.from_tree(node).content)
+                        node.clear()
+
+
 def parse_workbook(data: bytes, sheet: str | None = None) -> Table:
     """Parse the named sheet, or the only visible one that holds anything."""
     try:
-        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        limits.check_bytes(sum(part.file_size for part in parts))
+        limits.check_archive(zipfile.ZipFile(io.BytesIO(data)))
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # about styles that it skips
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            chosen = _choose(book.worksheets, sheet)
+            reader = _Reader(io.BytesIO(data), read_only=True, data_only=True)
+            reader.read()
+            chosen = _choose(reader.wb.worksheets, sheet)
             table = table_of(_rows(chosen))
     except CoveyError:
         raise
@@ -69,7 +84,8 @@ def _shown(cell: Any) -> str:
     """Spell a value as it was typed, as far as a workbook keeps that."""
     value = cell.value
     if value is None or isinstance(value, str):
-        return unescape(value or "")
+        # An emoji may be escaped as two halves, which UTF-16 joins again.
+        return unescape(value or "").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, datetime.datetime):

@@ -1,0 +1,95 @@
+"""Recognise the headers of several rows that Qualtrics, SurveyMonkey and Orange write."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+_QUALTRICS_STAMPS = {"startdate", "enddate", "recordeddate", "responseid"}
+_SURVEYMONKEY_KINDS = {"response", "open-ended response"}
+_ORANGE_TYPE = re.compile(r"d|c|s|t|discrete|continuous|string|text|time|basket")
+_ORANGE_FLAGS = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|\S+=\S+)(?: |$))*")
+_TITLE_ROWS = 10
+
+Rows = Sequence[list[str]]
+
+
+@dataclass(frozen=True)
+class ExportHeader:
+    """The columns' titles, any questions behind them, and the index of the header's last row."""
+
+    titles: list[str]
+    last_row: int
+    questions: Sequence[str] = ()
+
+
+def export_header(rows: Rows) -> ExportHeader | None:
+    """Return the header at the top of `rows`, if one of these programs wrote it."""
+    used = [index for index, row in enumerate(rows) if any(map(str.strip, row))]
+    for place, index in enumerate(used[: min(_TITLE_ROWS, len(used) - 1)]):
+        below = used[place + 1 :]
+        for program in (_qualtrics, _surveymonkey, _orange):
+            if header := program(rows[index], [rows[i] for i in below], below):
+                return header
+        if all(map(str.strip, rows[index])) and len(rows[index]) >= max(map(len, rows)):
+            break  # a full row is no title, so the header cannot start below it
+    return None
+
+
+def _qualtrics(codes: list[str], below: Rows, places: list[int]) -> ExportHeader | None:
+    """Codes, then questions, then, but for xlsx and older exports, a row of import ids."""
+    if len(below) > 1 and any(re.match(r"\{['\"]ImportId['\"]", cell) for cell in below[1]):
+        return ExportHeader(codes, places[1], _questions(codes, below[0]))
+    pairs = list(zip(map(str.strip, codes), below[0], strict=False))
+    stamps = [
+        cell for code, cell in pairs if code.lower() in _QUALTRICS_STAMPS or cell == "ResponseID"
+    ]
+    asked = [cell for code, cell in pairs if re.fullmatch(r"Q\d[\w.]*", code)]
+    # Below StartDate or ResponseId, an answer has digits or an id, and the second row has words.
+    worded = stamps and all(re.fullmatch(r"[^\d_]{2,}", cell) for cell in stamps)
+    if (worded and asked) or (len(asked) > 1 and all("?" in cell for cell in asked)):
+        return ExportHeader(codes, places[0], _questions(codes, below[0]))
+    if len(stamps) > 1 and all(c.replace(" ", "").lower() in _QUALTRICS_STAMPS for c in stamps):
+        return ExportHeader(codes, places[0], _questions(codes, below[0]))
+    return None
+
+
+def _questions(codes: list[str], row: list[str]) -> list[str]:
+    pairs = zip_longest(codes, row[: len(codes)], fillvalue="")
+    return [" ".join(question.split()) or code for code, question in pairs]
+
+
+def _surveymonkey(titles: list[str], below: Rows, places: list[int]) -> ExportHeader | None:
+    """Questions, then each column's choice or kind, which is blank under the ids and dates."""
+    parts, answers = below[0], below[1:]
+    if not answers or parts[0].strip():
+        return None
+    ids_and_dates = not any(parts[:4]) and all(
+        len(row) > 4 and all(re.search(r"\d", cell) for cell in row[:4]) for row in answers
+    )
+    named = re.fullmatch(r"respondent.?id", titles[0].strip().lower())
+    kinds = any(part.strip().lower() in _SURVEYMONKEY_KINDS for part in parts)
+    if not (named or kinds or (ids_and_dates and len(titles) > 4 and "ID" in titles[1])):
+        return None
+    header, questions, question = [], [], ""
+    for title, part in zip_longest(titles, map(str.strip, parts), fillvalue=""):
+        question = title if title.strip() and not title.startswith("Unnamed: ") else question
+        is_choice = part and part.lower() not in _SURVEYMONKEY_KINDS
+        questions.append(f"{question} - {part}" if is_choice else question)
+        header.append(title if title == question else questions[-1])
+    return ExportHeader(header, places[0], questions)
+
+
+def _orange(titles: list[str], below: Rows, places: list[int]) -> ExportHeader | None:
+    """Names, then types, then roles. A category's type may be a list of its values."""
+    types = [cell.strip() for cell in below[0]]
+    typed = [cell for cell in types if _ORANGE_TYPE.fullmatch(cell)]
+    if not typed or len(below) < 2 or not all(" " in t or t in ("", *typed) for t in types):
+        return None
+    flags = [cell.strip() for cell in below[1]]
+    spelt_out = any(len(cell) > 1 for cell in (*typed, *flags))
+    if spelt_out and all(map(_ORANGE_FLAGS.fullmatch, flags)):
+        return ExportHeader(titles, places[1])
+    if "string" in typed and places[1] > places[0] + 1:  # no column has a role
+        return ExportHeader(titles, places[0] + 1)
+    return None
