@@ -61,7 +61,7 @@ ANSWERS = [[f"2026-03-1{n} 10:00:00", f"R_{n}k", str(n), text] for n, text in en
 def test_qualtrics_headers_are_no_answers(top, name):
     batch = covey.read(write_rows(Path("a.csv"), [*top, *ANSWERS]), name)
     assert (batch.texts, batch.table.header, batch.dates.count()) == (TEXTS, CODES, 3)
-    assert batch.notes[0] == "Text from: What should we mend?."
+    assert batch.notes[0] == "Text from: What should we mend?"
 
 
 def test_a_choice_of_columns_shows_the_questions():
@@ -96,7 +96,8 @@ def test_a_tab_file_with_or_without_oranges_types(top):
 def test_a_log_has_one_text_a_line(name):
     lines = [f"[2026-03-01 10:00:0{n}] ERROR:\t{text}" for n, text in enumerate(TEXTS)]
     Path(name).write_text("\n".join(lines), "utf-8")
-    assert covey.read(name).texts == lines
+    batch = covey.read(name)
+    assert (batch.texts, batch.dates) == (lines, None)
 
 
 CITATIONS = {

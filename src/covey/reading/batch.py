@@ -72,8 +72,9 @@ def read(
     columns = text_columns(table, text, label, guide, date, *by)
     texts = (spooled if on_disk else list)(texts_of(table, columns))
     check_some_text(any(map(str.strip, texts)))
-    chosen = f"Text from: {', '.join(table.titles[index] for index in columns)}."
-    dates, date_notes = _dates_of(table, date, date_order)
+    chosen = f"Text from: {', '.join(table.titles[index] for index in columns)}"
+    chosen += "" if chosen.endswith(("?", ".", ":")) else "."
+    dates, date_notes = _dates_of(table, columns, date, date_order)
     for note in (chosen, *date_notes):
         logger.info("%s", note)
     return Batch(
@@ -89,10 +90,10 @@ def read(
 
 
 def _dates_of(
-    table: Table, name: str | None, order: str | None
+    table: Table, texts: list[int], name: str | None, order: str | None
 ) -> tuple["pd.Series | None", list[str]]:
     """Return the dates of the named column, or of one that plainly holds dates, and notes."""
-    column = find_column(table, name) if name else date_column(table)
+    column = find_column(table, name) if name else date_column(table, texts)
     if column is None:
         return None, []
     from covey.reading.dates import parse_dates  # pandas is slow to import

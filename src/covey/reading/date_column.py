@@ -1,7 +1,7 @@
 """Find the column of dates, without the cost of parsing any."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from itertools import islice
 
 from covey.reading.table import Table
@@ -16,7 +16,7 @@ _SPELT = re.compile(
     r"\d\d?([/-])\d\d?\1\d\d|\d\d?\. ?\d\d?\. ?\d{4}|\d\d?\.\d\d?\.\d\d(?:$|[, ])|"
     r"\d{4}[./年년-] ?\d\d?[./月월-] ?\d|\d\d?:\d\d\D{0,9}\d\d?[./-]\d\d?[./-]\d\d|"
     r".{0,16}\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
-    r"[a-z]*\W.{0,7}\d\d(?:[\d\s:.,+apmutcgz-]| at |[a-z]{2}t\b)*$",
+    r"[a-z]*\W.{0,7}\d\d(?:[\d\s:.,+apmutcgz-]| at |[a-z]{2}t\b)*(?:\(.*\))?$",
     re.IGNORECASE,
 )
 _DATE_TITLE = re.compile(
@@ -30,8 +30,11 @@ _OTHER_TITLE = re.compile(r"\b(?:\w*birth\w*|born|dob|geburts\w*|id|by|per|count
 _SAMPLE_CELLS, _SAMPLE_ROWS = 200, 5000
 
 
-def date_column(table: Table) -> int | None:
-    """Return the first column of spelt dates or, failing that, of numbers titled as dates."""
+def date_column(table: Table, texts: Container[int] = ()) -> int | None:
+    """Return the first column of spelt dates or, failing that, of numbers titled as dates.
+
+    The columns in `texts` are passed over: a line of a log starts with a date, and is none.
+    """
     rows = table.rows[:_SAMPLE_ROWS]
     tests: list[Callable[[str, str], bool]] = [_is_spelt_date, _is_titled_date, _is_titled_year]
     for is_date in tests:
@@ -40,7 +43,7 @@ def date_column(table: Table) -> int | None:
             filled = filter(None, (row[index].strip().replace("\u200f", "") for row in rows))
             cells = list(islice(filled, _SAMPLE_CELLS))
             dated = sum(len(cell) < 70 and is_date(cell, words) for cell in cells)
-            if cells and dated >= 0.8 * len(cells):
+            if index not in texts and cells and dated >= 0.8 * len(cells):
                 return index
     return None
 

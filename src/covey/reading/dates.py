@@ -45,6 +45,7 @@ def parse_dates(values: Sequence[Any], order: str | None = None) -> pd.Series:
 def _from_iso(cells: pd.Series) -> pd.Series:
     # With nanoseconds in one cell, pandas could hold no other cell's year before 1677.
     cells = cells.str.replace(r"(:\d\d)[.,]\d+", r"\1", regex=True)
+    cells = cells.str.replace(r"^(\d{8})(\d{6})$", r"\1T\2", regex=True)
     times = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
     return times.dt.tz_localize(None).dt.as_unit("s")
 
