@@ -27,7 +27,10 @@ def timeline(dates: pd.Series, clusters: Array, count: int) -> dict[str, Any] | 
         return None
     times = dates[dated]
     whole_days = bool((times == times.dt.normalize()).all())
-    for name, code, spelling in _PERIODS[whole_days:]:  # noqa: B007
+    finest = int(whole_days)
+    if whole_days and times.nunique() > 1 and times.dt.is_month_start.all():
+        finest = -1 if times.dt.is_year_start.all() else -2  # years alone, or months alone
+    for name, code, spelling in _PERIODS[finest:]:  # noqa: B007
         first, last = times.min().to_period(code), times.max().to_period(code)
         if last.ordinal - first.ordinal < _MOST_PERIODS:
             break
