@@ -57,7 +57,7 @@ def test_a_refusal_exits_2_with_one_line_and_writes_nothing(
     assert main(["cluster", *arguments]) == 2
     shown = capsys.readouterr()
     assert message in shown.err
-    assert (shown.out, shown.err.removeprefix("Text from: text.\n").count("\n")) == ("", 1)
+    assert (shown.out, shown.err[shown.err.index("covey: ") :].count("\n")) == ("", 1)
     assert {path.name for path in tmp_path.iterdir()} == {"in.csv", "blank.csv"}
 
 

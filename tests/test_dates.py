@@ -2,6 +2,7 @@
 
 import datetime
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 import covey
 from covey import CoveyError
 from covey.reading.dates import parse_dates
+from covey.report.breakdowns import timeline
 from tests.support import write_rows
 
 MARCH = [f"2026-03-{day:02}" for day in range(1, 29)] * 2
@@ -67,6 +69,7 @@ def test_a_moment_in_any_spelling_is_found_and_read_in_utc(tmp_path, cell):
         ("publication_year", ["1665.0", "1905.0", ""], "1665-01-01"),
         ("Jahr", ["1970", "1999", "2020"], "1970-01-01"),
         ("createdAt", ["46083", "46090.5", "46100"], "2026-03-02"),
+        ("date", ["Q3 2024", "2024-Q4", "Q1 2025"], "2024-07-01"),
         ("month", ["2026-03", "2026-04", "05/2026"], "2026-03-01"),
     ],
 )
@@ -111,6 +114,11 @@ def test_placeholders_are_undated_however_many_and_the_notes_say_so(tmp_path):
 )
 def test_dates_that_really_span_decades_are_all_kept(cells):
     assert spelt(cells) == cells
+
+
+@pytest.mark.parametrize("periods", [["2023", "2024", "2025"], ["2026-01", "2026-02"]])
+def test_years_and_months_are_counted_as_such(periods):
+    assert timeline(parse_dates(periods), np.zeros(len(periods), int), 1)["periods"] == periods
 
 
 def test_one_cell_never_decides_the_order_of_many():

@@ -38,6 +38,7 @@ def saved(folder, texts, encoding="utf-8", tail=b""):
         ("gbk", "包裹没有送到，请退款"),
         ("cp1252", "My café order hasn’t come"),
         ("cp1252", "It’s fine"),
+        ("cp1252", "I see an extra £1 charge on my statement"),
         ("cp1252", "The fee of £5 or €6 is too high"),
         ("utf-16-le", "Grüße aus Köln"),
         ("utf-32", "Grüße aus Köln"),
@@ -53,6 +54,11 @@ def test_a_broken_byte_is_refused_by_its_line_and_costs_one_cell_on_request(tmp_
     with pytest.raises(CoveyError, match=r"line 42 .*--encoding utf-8"):
         covey.read(path)
     assert covey.read(path, encoding="utf-8").texts == [*texts, "cut \ufffd short"]
+
+
+def test_a_code_page_may_hold_a_cell_that_was_garbled_long_ago(tmp_path):
+    texts = ["I couldnâ€™t park", *(f"Room {number} isn’t warm" for number in range(5))]
+    assert covey.read(saved(tmp_path, texts, "cp1252")).texts == texts
 
 
 def test_a_stated_encoding_is_used_in_a_folder_and_by_the_command(tmp_path):

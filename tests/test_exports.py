@@ -82,6 +82,12 @@ def test_surveymonkeys_second_row_names_the_choices():
     rows = [[f"1184{n}", "Lift", "Stairs", "Ramp", text] for n, text in enumerate(TEXTS)]
     batch = covey.read(write_rows(Path("a.csv"), [*top, *rows]))
     assert (batch.texts, batch.table.header[2]) == (TEXTS, "Which do you use? - Stairs")
+    assert covey.read(write_rows(Path("a.csv"), [r[::-1] for r in (*top, *rows)])).texts == TEXTS
+
+
+def test_a_first_answer_without_an_id_is_no_header():
+    rows = [["respondent_id", "text"], *zip(["", "2", "3"], TEXTS, strict=True)]
+    assert covey.read(write_rows(Path("a.csv"), rows)).texts == TEXTS
 
 
 @pytest.mark.parametrize(
@@ -130,6 +136,7 @@ def test_a_citation_is_one_row(read_saved, name, as_txt):
         "14.03.26, 16:05 - ",
         "14/3/26 4:05 p. m. - ",
         "2026/3/14 下午4:05 - ",
+        "١٤\u200f/٣\u200f/٢٠٢٦، ٤:٠٥ م - ",
         "\u200e[14/03/2026, 16:05:00] ",
         "[14.3.2026 klo 16.05.00] ",
         "[4:05 PM, 3/14/2026] ",
@@ -177,7 +184,10 @@ def test_a_folder_of_mail_survives_malformed_messages():
     Path("1.eml").write_bytes(mail("Lift", TEXTS[0]).as_bytes())
     broken = 'From: "<@\nDate: soon\nSubject: Café\nContent-Type: text/plain; charset=none\n\n'
     Path("2.EML").write_bytes((broken + TEXTS[1]).encode())
-    assert covey.read(".").texts == [f"Lift\n{TEXTS[0]}", f"Café\n{TEXTS[1]}"]
+    Path("3.eml").write_bytes(b"From: a\nContent-Type: text/plain; name*=u\0''%C3\n\nlost")
+    batch = covey.read(".")
+    assert batch.texts == [f"Lift\n{TEXTS[0]}", f"Café\n{TEXTS[1]}", ""]
+    assert "3.eml: Could not read message 1" in batch.notes[1]
     assert covey.read("1.eml").texts == [f"Lift\n{TEXTS[0]}"]
 
 

@@ -14,8 +14,8 @@ _WORDS = r"[^\d\[\]:-]{0,14}"  # ", ", " klo ", " 下午" or " p. m."
 _CLOCK = r"\d{1,2}[:.h]\d\d"
 _SECONDS = r"(?:[:.]\d\d)?"
 _STAMPED = re.compile(
-    rf"(?:\[({_DAY}{_WORDS}{_CLOCK}{_SECONDS}{_WORDS}|{_CLOCK}{_SECONDS}{_WORDS}{_DAY})\] "  # iOS
-    rf"|({_DAY}{_WORDS}{_CLOCK}{_WORDS}) [-–] "  # Android
+    rf"(?:\[({_DAY}{_WORDS}{_CLOCK}{_SECONDS}{_WORDS}|{_CLOCK}{_SECONDS}{_WORDS}{_DAY})\]\s"  # iOS
+    rf"|({_DAY}{_WORDS}{_CLOCK}{_WORDS})\s[-–]\s"  # Android
     rf"|({_DAY}, {_CLOCK}:\d\d(?:\s[AP]M)?): )(.*)"  # older iOS
 )
 _SENDER = re.compile(r"([^:\"“]{1,60}?)\s?[:：](?:\s|$)(.*)")
@@ -27,15 +27,16 @@ _NOTICE = re.compile(
     r"Diese Nachricht wurde gelöscht|Se eliminó este mensaje|Ce message a été supprimé|"
     r"Mensagem apagada|Questo messaggio è stato eliminato|Dit bericht is verwijderd)\.?"
 )
-_EDITED = re.compile(r" (?:\u200e<[^<>]{1,50}>|<This message was edited>)$")
-_SAMPLE_LINES = 200
+_NOTICE_AT_END = re.compile(r" (?:\u200e.{1,80}|<This message was edited>)$")
+_STAMP_LENGTH = 24
+_SAMPLE_LINES, _TITLE_LINES = 200, 6
 
 
 def holds_chat(data: bytes) -> bool:
-    """Say whether the data starts with a time stamp, and most stamped lines name a sender."""
+    """Say whether the data has time stamps from the top, and senders who recur."""
     lines = list(filter(str.strip, islice(lines_of(data, None), _SAMPLE_LINES)))
     stamped = [parts for line in lines if (parts := _split(line))]
-    if len(stamped) < 2 or not _split(lines[0]):
+    if len(stamped) < 2 or not any(map(_split, lines[:_TITLE_LINES])):
         return False
     senders = [sender for _, sender, _ in stamped if sender]
     # A group's chat may open with many notices of who was added.
@@ -44,13 +45,16 @@ def holds_chat(data: bytes) -> bool:
 
 def parse_chat(data: bytes) -> Table:
     """Return a row for each message. The program's own words go to `notice`, and are no text."""
+    limits.check_shape(cells=max(data.count(b"\n"), data.count(b"\r")))
     rows = spooled(islice(_rows(data), limits.MAX_ROWS + 1))
     return Table(["date", "sender", "message", "notice"], rows, text_titles=["message"])
 
 
 def _split(line: str) -> tuple[str, str, str] | None:
     """Return the date, the sender and the words of a line that starts a message."""
-    if not (stamped := _STAMPED.match(line.lstrip("\u200e\u200f\ufeff"))):
+    # Right-to-left languages put direction marks between the numbers of the stamp.
+    line = line[:_STAMP_LENGTH].replace("\u200f", "").lstrip("\u200e\ufeff") + line[_STAMP_LENGTH:]
+    if not (stamped := _STAMPED.match(line)):
         return None
     *dates, rest = stamped.groups("")
     sent = _SENDER.match(rest)
@@ -62,7 +66,7 @@ def _rows(data: bytes) -> Iterator[list[str]]:
     date, sender, lines = "", "", list[str]()
     for line in lines_of(data, None):
         if parts := _split(line):
-            if date:
+            if any(lines) or date:
                 yield _row(date, sender, lines)
             date, sender, lines = parts[0], parts[1], [parts[2]]
         else:
@@ -77,7 +81,7 @@ def _row(date: str, sender: str, lines: list[str]) -> list[str]:
     elif _NOTICE.fullmatch(lines[0].strip()):  # a caption may follow an attachment
         notices, lines = lines[:1], lines[1:]
     message = "\n".join(lines).strip()
-    if edited := _EDITED.search(message):
-        notices.append(edited[0])
-        message = message[: edited.start()]
+    if ending := _NOTICE_AT_END.search(message):
+        notices.append(ending[0])
+        message = message[: ending.start()]
     return [date, sender, message, " ".join(notices).translate(_DIRECTION_MARKS).strip()]

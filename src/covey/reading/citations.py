@@ -29,13 +29,13 @@ class _Style:
     first_tag: str
 
 
-_DASHED = r"([A-Z][A-Z0-9]{1,3}) {0,2}-(?: (.*))?$"
+_DASHED = r"([A-Z][A-Z0-9]{1,3})\s{0,2}[-–](?:\s(.*))?$"
 _STYLES = [
     _Style(rb"(?:^|[\r\n])TY {1,2}- \w+\s*[\r\n][A-Z]\w {1,2}-", r"(?=..\s)" + _DASHED, "TY"),
-    _Style(rb"^\s*PMID- ?\d+\s*[\r\n]", r"(?=.{4}-)" + _DASHED, "PMID"),
+    _Style(rb"^\s*PMID- ?\d+\s*[\r\n]", r"(?=.{4}[-–])" + _DASHED, "PMID"),
     _Style(
         rb"^\s*(?:FN[ \t][^\r\n]*\s+VR[ \t][\d.]+\s+)?PT[ \t][A-Z]\s*[\r\n][A-Z]\w[ \t]",
-        r"([A-Z][A-Z0-9])(?:[ \t](.*))?$",
+        r"([A-Z][A-Z0-9])(?:\s(.*))?$",
         "PT",
     ),
     _Style(rb"^\s*%0 [\w ]+[\r\n]+%\w ", r"(%\S) (.*)$", "%0"),

@@ -25,6 +25,7 @@ _CLOCK = re.compile(
 )
 _NUMERIC = re.compile(r"(?<!\d)(\d{1,4})([./年년 -]) ?(\d\d?)[./月월 -] ?(\d{1,4})(?!\d)")
 _YEAR_AND_MONTH = re.compile(r"(\d{4})[./年-](\d\d?)月?|(\d\d?)[./-](\d{4})")
+_QUARTER = re.compile(r"(\d{4})[ /-]?Q([1-4])|Q([1-4])[ /-]?(\d{4})")
 _LONGEST = 70
 
 
@@ -53,8 +54,11 @@ def _day(text: str) -> Numeric | date | None:
         return Numeric(numeric[1], numeric[3], numeric[4], numeric[2])
     if month := _YEAR_AND_MONTH.fullmatch(text):
         return Numeric(month[1] or month[4], month[2] or month[3], "1", "-")
+    if quarter := _QUARTER.fullmatch(text):
+        first_month = 3 * int(quarter[2] or quarter[3]) - 2
+        return Numeric(quarter[1] or quarter[4], str(first_month), "1", "-")
     has_year = re.search(r"\d{4}|\d\D+\d\d|^\w{3}-\d\d$", text)
-    if has_year and re.search(r"[^\W\d_]", text) and len(text.split()) < 9:
+    if has_year and re.search(r"[^\W\d_]{3}", text) and len(text.split()) < 9:
         named = _month_name_parser().get_date_data(text).date_obj
         return named.date() if named else None
     return None

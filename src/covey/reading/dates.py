@@ -18,6 +18,7 @@ _SERIAL_OF_1970 = 25_569
 #: What databases and spreadsheets store for "no date". A time zone moves each by up to a day.
 _PLACEHOLDERS = ("1753-01-01", "1899-12-31", "1904-01-01", "1970-01-01", "2000-01-01", "2099-12-31")
 _MOST_STRAY_DAYS = 3
+_TRIED_CELLS = 100
 
 
 def parse_dates(values: Sequence[Any], order: str | None = None) -> pd.Series:
@@ -63,6 +64,9 @@ def _from_counts(numbers: pd.Series) -> pd.Series:
 
 
 def _from_spelling(cells: pd.Series, order: str | None) -> pd.Series:
+    # Trying every language's months on a whole column of something else would take hours.
+    if not any(split_date(cell)[0] for cell in cells[:: 1 + len(cells) // _TRIED_CELLS]):
+        cells = cells[:0]
     parts = [split_date(cell) for cell in cells]
     counts = Counter(day for day, _ in parts)
     order = order or order_of(Counter({d: n for d, n in counts.items() if isinstance(d, Numeric)}))

@@ -24,8 +24,10 @@ _BLOCK = 2**20
 _NOT_TEXT = (
     "it is not text in an encoding that Covey can tell. Save it as UTF-8, or add --encoding."
 )
-#: Faults inside a word, which ftfy does not count: donÕt, Zoы and Przesy³ka.
-_MISSPELT = re.compile(r"[a-z][À-ÖØ-ÞŠŽŒŸ]|[A-Za-z][\u0370-\u06ff]|[a-z][¢-©¬¯±³¹¼-¾][a-z]")
+#: Faults that ftfy does not count: donÕt, Zoы, Przesy³ka, and Û5 for €5.
+_MISSPELT = re.compile(
+    r"[a-z][À-ÖØ-ÞŠŽŒŸ]|[A-Za-z][\u0370-\u06ff]|[a-z][¢-©¬¯±³¹¼-¾][a-z]|\b[À-ÖØ-öø-ÿ]\d"
+)
 
 logger = logging.getLogger(__name__)
 
@@ -99,11 +101,15 @@ def _narrow_encoding_of(data: bytes) -> str:
 
 
 def _garbled(sample: bytes, encoding: str) -> bool:
+    """Say whether many lines read badly. A few may have been garbled before the file was saved."""
     from ftfy.badness import badness
 
-    text = sample.decode(encoding, errors="replace")
-    faults = badness(text) + len(_MISSPELT.findall(text)) + text.count("\ufffd")
-    return 10 * faults > _beyond_ascii(text)
+    def reads_badly(line: str) -> bool:
+        faults = badness(line) + len(_MISSPELT.findall(line)) + line.count("\ufffd")
+        return 10 * faults > _beyond_ascii(line)
+
+    lines = sample.decode(encoding, errors="replace").rstrip("\n").split("\n")
+    return 3 * sum(map(reads_badly, lines)) > len(lines)
 
 
 def _beyond_ascii(text: str) -> int:

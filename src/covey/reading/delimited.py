@@ -30,11 +30,6 @@ def parse_csv(data: bytes) -> Table:
     return _parse(stream, _separator(stream, _SEPARATORS) or ",")
 
 
-def parse_tabs(data: bytes) -> Table:
-    """Parse a table whose separator is the tab."""
-    return _parse(counted_lines(data), "\t")
-
-
 def parse_text(data: bytes, separators: str = "\t") -> Table:
     """Parse one text a line, or a table if nearly all lines have the same number of cells."""
     stream = counted_lines(data)
@@ -76,7 +71,7 @@ def _spaced(titles: list[str]) -> bool:
     return (
         len(titles) > 1
         and all(t[:1] == " " for t in titles[1:])
-        and max(map(count_words, titles)) < 3
+        and all(count_words(t) < 3 or t.rstrip().endswith("?") for t in titles)
     )
 
 

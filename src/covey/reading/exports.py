@@ -62,14 +62,16 @@ def _questions(codes: list[str], row: list[str]) -> list[str]:
 def _surveymonkey(titles: list[str], below: Rows, places: list[int]) -> ExportHeader | None:
     """Questions, then each column's choice or kind, which is blank under the ids and dates."""
     parts, answers = below[0], below[1:]
-    if not answers or parts[0].strip():
-        return None
-    ids_and_dates = not any(parts[:4]) and all(
+    kinds = {part.strip().lower() for part in parts}
+    # In other languages, the second row shows only by what it lacks.
+    lacks_ids_and_dates = not any(map(str.strip, parts[:4])) and all(
         len(row) > 4 and all(re.search(r"\d", cell) for cell in row[:4]) for row in answers
     )
-    named = re.fullmatch(r"respondent.?id", titles[0].strip().lower())
-    kinds = any(part.strip().lower() in _SURVEYMONKEY_KINDS for part in parts)
-    if not (named or kinds or (ids_and_dates and len(titles) > 4 and "ID" in titles[1])):
+    if not answers or not (
+        "open-ended response" in kinds
+        or ("response" in kinds and not parts[0].strip())
+        or (lacks_ids_and_dates and len(titles) > 4 and re.search("ID|_id", titles[1]))
+    ):
         return None
     header, questions, question = [], [], ""
     for title, part in zip_longest(titles, map(str.strip, parts), fillvalue=""):
@@ -82,14 +84,19 @@ def _surveymonkey(titles: list[str], below: Rows, places: list[int]) -> ExportHe
 
 def _orange(titles: list[str], below: Rows, places: list[int]) -> ExportHeader | None:
     """Names, then types, then roles. A category's type may be a list of its values."""
-    types = [cell.strip() for cell in below[0]]
-    typed = [cell for cell in types if _ORANGE_TYPE.fullmatch(cell)]
-    if not typed or len(below) < 2 or not all(" " in t or t in ("", *typed) for t in types):
+    if len(below) < 2:
         return None
-    flags = [cell.strip() for cell in below[1]]
-    spelt_out = any(len(cell) > 1 for cell in (*typed, *flags))
-    if spelt_out and all(map(_ORANGE_FLAGS.fullmatch, flags)):
+    types, flags = ([cell.strip() for cell in row] for row in below[:2])
+    if "string" in types and places[1] > places[0] + 1:
+        return ExportHeader(titles, places[0] + 1)  # no column has a role
+    described = [
+        kind + flag
+        for kind, flag in zip_longest(types, flags, fillvalue="")
+        if _ORANGE_TYPE.fullmatch(kind) and _ORANGE_FLAGS.fullmatch(flag)
+    ]
+    all_flags = all(map(_ORANGE_FLAGS.fullmatch, flags))
+    # Letters alone, such as c and m, could be two rows of data.
+    spelt_out = any(len(word) > 2 for word in (*described, *(flags if all_flags else ())))
+    if described and spelt_out and (all_flags or 2 * len(described) > len(types)):
         return ExportHeader(titles, places[1])
-    if "string" in typed and places[1] > places[0] + 1:  # no column has a role
-        return ExportHeader(titles, places[0] + 1)
     return None

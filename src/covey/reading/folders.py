@@ -52,6 +52,7 @@ def read_folder(folder: Path, encoding: str | None = None) -> Table:
                 notes.append(f"Could not read {name}: {error}")
                 logger.warning("%s", notes[-1])
                 part = Table(["text"], [[""]])
+            notes.extend(f"{name}: {note}" for note in part.notes)
             for row in part.rows:
                 limits.check_bytes(size := size + sum(map(len, row)))
                 yield {"file": name} | dict(zip(part.header, row, strict=True))
@@ -63,7 +64,7 @@ def read_folder(folder: Path, encoding: str | None = None) -> Table:
 
 def _table_of(file: Path, encoding: str | None, alone: bool) -> Table:
     data, suffix = bytes_of(file), suffix_of(file)
-    if suffix not in documents.SUFFIXES:
+    if suffix not in documents.SUFFIXES or parsers.holds_mail(data, suffix):
         return parsers.parse(data, suffix, encoding=encoding)
     text = documents.document_text(data, suffix, encoding)
     if suffix == ".txt" and citations.holds_citations(text.encode()):

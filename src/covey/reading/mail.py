@@ -2,6 +2,7 @@
 
 import email
 import io
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -19,11 +20,14 @@ from covey.spool import spooled
 from covey.text.cleaning import without_markup
 
 #: Many programs leave a body's own "From " lines unescaped, so a separator must have its time.
-_SEPARATOR = re.compile(rb"From (?:\S+ +.*\d:\d\d.*\d{4}.*|-?)\s*$")
+_SEPARATOR = re.compile(rb"From (?:\S.{0,200}\d:\d\d.{0,20}\d{4}.{0,40}|-?)\s*$")
 _HEADER = re.compile(rb"[!-9;-~]+:")
+_COLUMNS = ("date", "sender", "subject", "text")
+
+logger = logging.getLogger(__name__)
 
 
-def holds_mail(data: bytes) -> bool:
+def has_headers(data: bytes) -> bool:
     """Say whether the data begins as a mailbox or a message does."""
     top = re.split(rb"\r?\n\r?\n", data[:50_000].lstrip())[0]
     opens = _HEADER.match(top) or _SEPARATOR.match(top.partition(b"\n")[0])
@@ -36,12 +40,20 @@ def parse_mail(data: bytes, encoding: str | None = None) -> Table:
         data = as_utf8(data)
     if b"\n" not in data:
         data = data.replace(b"\r", b"\n")
+    limits.check_shape(cells=data.count(b"\n"))
     messages = islice(_messages(io.BytesIO(data.lstrip())), limits.MAX_ROWS + 1)
-    try:
-        rows = spooled(_row(message, encoding) for message in messages)
-    except RecursionError:
-        limits.check_nesting(limits.MAX_NESTING + 1)
-    return Table(["date", "sender", "subject", "text"], rows, text_titles=["subject", "text"])
+    notes: list[str] = []
+
+    def rows() -> Iterator[list[str]]:
+        for number, message in enumerate(messages, start=1):
+            try:
+                yield _row(message, encoding)
+            except (ValueError, IndexError, RecursionError) as error:  # from malformed headers
+                notes.append(f"Could not read message {number}: {error}")
+                logger.warning("%s", notes[-1])
+                yield [""] * len(_COLUMNS)
+
+    return Table(list(_COLUMNS), spooled(rows()), notes, text_titles=["subject", "text"])
 
 
 def _messages(lines: Iterable[bytes]) -> Iterator[bytes]:

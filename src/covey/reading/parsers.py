@@ -12,8 +12,7 @@ MAIL = (".eml", ".mbox")
 CITATIONS = (".ris", ".nbib", ".ciw", ".enw")
 _WORKBOOKS = (".xlsx", ".xlsm")
 _TEXT_PARSERS = {
-    **dict.fromkeys([".csv", ".tsv"], delimited.parse_csv),
-    ".tab": delimited.parse_tabs,
+    **dict.fromkeys([".csv", ".tsv", ".tab"], delimited.parse_csv),
     ".txt": delimited.parse_text,
     ".log": delimited.parse_lines,
     ".json": records.parse_json,
@@ -50,7 +49,7 @@ def parse(data: bytes, suffix: str, sheet: str | None = None, encoding: str | No
         from covey.reading.parquet import parse_parquet  # and so is pyarrow
 
         return parse_parquet(data)
-    if suffix in MAIL:  # each message states its own encoding
+    if holds_mail(data, suffix):  # each message states its own encoding
         return mail.parse_mail(data, encoding)
     return _parse_text(as_utf8(data, encoding), suffix)
 
@@ -61,9 +60,13 @@ def _suffix_by_signature(data: bytes) -> str:
         raise CoveyError(_SINGLE_DOCUMENT)
     if is_zip:
         return ".xlsx" if b"xl/workbook" in data else ".zip"
-    if data.startswith(b"PAR1"):
-        return ".parquet"
-    return ".mbox" if mail.holds_mail(data) else ""
+    return ".parquet" if data.startswith(b"PAR1") else ""
+
+
+def holds_mail(data: bytes, suffix: str) -> bool:
+    """Say whether a file is mail. The archives of mailing lists are mailboxes named .txt."""
+    may_be = not suffix or (suffix == ".txt" and data.startswith(b"From "))
+    return suffix in MAIL or (may_be and mail.has_headers(data))
 
 
 def _parse_text(data: bytes, suffix: str) -> Table:
