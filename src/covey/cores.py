@@ -14,6 +14,8 @@ from threadpoolctl import threadpool_limits
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
+_limiting_blas = threading.Lock()
+
 
 @cache
 def core_count() -> int:
@@ -30,29 +32,18 @@ def meanwhile(work: Callable[[], Result]) -> Iterator[Future[Result]]:
         outcome.result()
 
 
-class _OneBlasThread:
-    """Hold BLAS to one thread from the first block that enters until the last one leaves.
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """Hold BLAS to one thread, unless another block is doing so.
 
-    The limit is the whole process's, so a block that restored what it found could restore 1.
+    The limit is the whole process's, so a second block would find 1 and might restore it last.
+    Nor can the last to leave lift it: threadpoolctl heeds only the thread that set it.
     """
-
-    def __init__(self) -> None:
-        self._lock, self._limit, self._blocks = threading.RLock(), ExitStack(), 0
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._blocks:
-                self._limit.enter_context(threadpool_limits(1, "blas"))
-            self._blocks += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._blocks -= 1
-            if not self._blocks:
-                self._limit.close()
-
-
-_one_blas_thread = _OneBlasThread()
+    with ExitStack() as stack:
+        if _limiting_blas.acquire(blocking=False):
+            stack.callback(_limiting_blas.release)
+            stack.enter_context(threadpool_limits(1, "blas"))
+        yield
 
 
 def on_all_cores(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> Iterator[Result]:
@@ -62,7 +53,7 @@ def on_all_cores(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> It
         return
     pool, context = ThreadPoolExecutor(core_count()), copy_context()  # progress, cache switch
     try:
-        with _one_blas_thread:
+        with _one_blas_thread():
             yield from pool.map(lambda piece: context.copy().run(work, piece), pieces)
     finally:
         pool.shutdown(cancel_futures=True)
