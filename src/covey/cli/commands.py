@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from covey import devices
 from covey.cli import models, terminal
+from covey.description.language_model import open_writer
 from covey.errors import CoveyError
 from covey.methods.registry import module_of
 from covey.model.core import Model
@@ -31,6 +32,7 @@ def cluster(arguments: Namespace) -> None:
     if arguments.name_url and not arguments.name_with:
         raise CoveyError("--name-url needs the model's name too. Add --name-with MODEL.")
     batch = _read(arguments, arguments.inherit, arguments.guide)
+    writer = open_writer(arguments.name_with, arguments.name_url) if arguments.name_with else None
     with terminal.progress_bars():
         model = Model(
             *(arguments.method, arguments.k, arguments.seed),
@@ -46,9 +48,9 @@ def cluster(arguments: Namespace) -> None:
             inherit=previous,
             source=batch.table.digest(),
         )
-        if arguments.name_with:
+        if writer:
             kept = previous.fitted_.names if previous else ()
-            model.name_with(arguments.name_with, batch.texts, url=arguments.name_url, keep=kept)
+            model.name_with(writer, batch.texts, keep=kept)
         outcome = _write(arguments, batch, model)
     _print(outcome)
     if arguments.track:

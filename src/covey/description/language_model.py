@@ -1,13 +1,10 @@
 """Have a language model write a cluster's name and summary. Nothing here runs by default."""
 
-import json
-import os
 import re
-import urllib.request
 from collections.abc import Callable, Sequence
-from http.client import HTTPException
 from typing import Any
 
+from covey.description.endpoint import endpoint_writer
 from covey.errors import CoveyError
 from covey.text.cleaning import has_words
 from covey.text.masking import masked
@@ -15,14 +12,24 @@ from covey.text.masking import masked
 #: Takes a prompt and returns the reply.
 Writer = Callable[[str], str]
 
-KEY_VARIABLE = "COVEY_LLM_API_KEY"
 _MOST_WORDS = 6
-_TIMEOUT_SECONDS = 120
+# The marks that models put around their reasoning: tags, and the tokens of named channels.
+_THOUGHT = r"(?:\w+:)?(?:think(?:ing)?|thoughts?|reasoning|reflection|analysis|scratchpad)"
+_REASONING_START = re.compile(
+    rf"<{_THOUGHT}>|\[think\]|◁think▷|<\|(?:begin_of_thought|start_thinking|channel)\|?>", re.I
+)
+_REASONING_END = re.compile(
+    rf"</{_THOUGHT}>|\[/think\]|◁/think▷|<\|(?:end_of_thought|end_thinking)\|>|<channel\|>"
+    r"|<\|channel\|>final<\|message\|>|assistantfinal",
+    re.I,
+)
+_ANSWER_MARK = re.compile(r"</?(?:answer|response|output|title)>|<\|\w+\|>", re.I)
+_PREAMBLE = re.compile(r"^(?:thinking|thoughts?|reasoning)(?: process)?\W*(?::|\.\.\.)|:$", re.I)
 
 
 def open_writer(model: str, url: str | None = None) -> Writer:
     """Return a model at an OpenAI-compatible `url`, or else one from Hugging Face, run here."""
-    return _endpoint(model, url) if url else _local(model)
+    return endpoint_writer(model, url) if url is not None else _local(model)
 
 
 def name_and_summary(writer: Writer, keywords: str, texts: Sequence[str]) -> tuple[str, str]:
@@ -40,36 +47,16 @@ def name_and_summary(writer: Writer, keywords: str, texts: Sequence[str]) -> tup
     return name.rstrip(".") * short, summary[:300] * has_words(summary)
 
 
+def _without_reasoning(reply: str) -> str:
+    """Return what follows the reasoning. A chat template may have opened it, or a limit cut it."""
+    after_last_end = _REASONING_END.split(reply)[-1]
+    return _ANSWER_MARK.sub("", _REASONING_START.split(after_last_end)[0])
+
+
 def _first_line(reply: str) -> str:
-    line = re.sub(r"<think>.*</think>", "", reply, flags=re.DOTALL).strip().partition("\n")[0]
-    return masked(
-        re.sub(r"^\W*(?:title|subject|summary):", "", line, flags=re.I).strip(" \r\"'*#`")
-    )
-
-
-def _endpoint(model: str, url: str) -> Writer:
-    if not url.startswith(("http://", "https://")):
-        raise CoveyError("The language model's address must start with http:// or https://.")
-
-    def write(prompt: str) -> str:
-        body = {"model": model, "messages": [{"role": "user", "content": prompt}]}
-        request = urllib.request.Request(
-            url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions",
-            json.dumps(body).encode(),
-            {"Content-Type": "application/json"},
-        )
-        if key := os.environ.get(KEY_VARIABLE, "").strip():
-            request.add_unredirected_header("Authorization", f"Bearer {key}")
-        try:
-            with urllib.request.urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
-                return json.load(response)["choices"][0]["message"]["content"] or ""
-        except (OSError, HTTPException, ValueError, LookupError, TypeError) as error:
-            raise CoveyError(
-                f"The language model gave no answer ({error}). Check its name and address, "
-                f"and set {KEY_VARIABLE} if it needs a key."
-            ) from None
-
-    return write
+    line = _without_reasoning(reply).strip().partition("\n")[0]
+    line = re.sub(r"^\W*(?:title|subject|summary):", "", line, flags=re.I).strip(" \r\"'*#`")
+    return "" if _PREAMBLE.search(line) else masked(line)
 
 
 def _local(name: str) -> Writer:
@@ -91,14 +78,25 @@ def _local(name: str) -> Writer:
         ) from None
 
     def write(prompt: str) -> str:
+        opening = ""
         if tokenizer.chat_template:
             chat = [{"role": "user", "content": prompt}]
-            prompt = tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)
+            prompt = tokenizer.apply_chat_template(
+                chat, tokenize=False, add_generation_prompt=True, enable_thinking=False
+            )
+            marks = _REASONING_START.findall(prompt)
+            opening = marks[-1] if marks and prompt.rstrip().endswith(marks[-1]) else ""
         given = tokenizer(
             prompt, return_tensors="pt", add_special_tokens=not tokenizer.chat_template
         )
-        reply = model.generate(**given, max_new_tokens=48, do_sample=False)[0]
+        try:
+            reply = model.generate(**given, max_new_tokens=48, do_sample=False)[0]
+        except (RuntimeError, IndexError, ValueError, MemoryError) as error:
+            raise CoveyError(f"The language model failed ({error}). Try another.") from None
         start = 0 if translates else given["input_ids"].shape[1]
-        return tokenizer.decode(reply[start:], skip_special_tokens=True)
+        # The marks may be special tokens, so those are skipped only once the reasoning is gone.
+        answer = _without_reasoning(opening + tokenizer.decode(reply[start:]))
+        tokens = tokenizer.encode(answer, add_special_tokens=False)
+        return tokenizer.decode(tokens, skip_special_tokens=True)
 
     return write
