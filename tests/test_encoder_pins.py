@@ -151,3 +151,21 @@ def test_a_hub_cache_without_the_pooling_is_not_guessed_at_offline(hub):
     leave_only_what_transformers_downloads(publish(hub, NAME, FIRST, pooling="max"))
     with pytest.raises(CoveyError, match=r"lacks its modules\.json.*Run once with a connection"):
         encode(NAME, TEXTS)
+
+
+def test_a_hub_cache_without_the_pooling_is_completed_from_the_hub(hub, tmp_path, monkeypatch):
+    snapshot = publish(hub, NAME, FIRST, pooling="max")
+    whole = shutil.copytree(snapshot, tmp_path / "whole")
+    leave_only_what_transformers_downloads(snapshot)
+
+    def download(*_, **__):
+        shutil.copytree(whole, snapshot, dirs_exist_ok=True)
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    assert_vectors_of(whole, encode(NAME, TEXTS))
+
+
+def test_a_model_whose_pooling_file_is_lost_is_refused(hub):
+    shutil.rmtree(publish(hub, NAME, FIRST, pooling="max") / "1_Pooling")
+    with pytest.raises(CoveyError, match="Cannot load the encoder"):
+        encode(NAME, TEXTS)

@@ -147,7 +147,7 @@ def test_a_local_model_whose_template_opens_the_reasoning_names_nothing(tmp_path
     from transformers import AutoTokenizer, GPT2Config, GPT2LMHeadModel
 
     tokenizer = AutoTokenizer.from_pretrained(save_small_encoder(tmp_path / "encoder"))
-    model = GPT2LMHeadModel(GPT2Config(len(tokenizer), n_embd=8, n_layer=1, n_head=1))
+    model = GPT2LMHeadModel(GPT2Config(vocab_size=len(tokenizer), n_embd=8, n_layer=1, n_head=1))
     model.generation_config.suppress_tokens = tokenizer.all_special_ids
     model.save_pretrained(tmp_path)
     replies = []
