@@ -53,5 +53,6 @@ def stop_words(language: str) -> frozenset[str]:
         else:
             import stopwordsiso
 
-            words |= stopwordsiso.stopwords(code)
+            # One list serves both written forms of Norwegian.
+            words |= stopwordsiso.stopwords("no" if code == "nn" else code)
     return frozenset(words)
