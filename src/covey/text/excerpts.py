@@ -19,7 +19,7 @@ def excerpts(text: str, most: int = MOST, length: int = LENGTH) -> list[str]:
     scale = 3 if not text.isascii() and len(_WIDE.findall(text[:200])) > 50 else 1
     if len(text) <= _WHOLE // scale:
         return [text]
-    text, length = " ".join(text.split()), length // scale
+    text, length = " ".join(text.split()) or " ", length // scale
     count = min(most, -(-len(text) // length))
     length = min(length, -(-len(text) // count))
     starts = [round(part * (len(text) - length) / max(1, count - 1)) for part in range(count)]

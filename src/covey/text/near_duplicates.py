@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from covey.arrays import Array
-from covey.text.cleaning import has_words
+from covey.text.words import has_words
 
 _TOKEN = re.compile(r"\w+")
 _IDENTIFIER = re.compile(r"[0-9][0-9a-f]*")

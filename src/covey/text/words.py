@@ -13,6 +13,10 @@ from covey.text.stop_words import stop_words
 NLTK, PYSTEMMER = "nltk", "pystemmer"
 WORD = r"[^\W_]+(?:['\u2019][^\W_]+)*"
 _WORD = re.compile(WORD)
+#: For a character class: the scripts, with their marks, in which no space need precede a link.
+UNSPACED = (
+    r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff\uac00-\ud7af\uff01-\uff0c\uff1a-\uff1f"
+)
 _SNOWBALL = {
     **{"ar": "arabic", "da": "danish", "de": "german", "en": "english", "es": "spanish"},
     **{"fi": "finnish", "fr": "french", "hu": "hungarian", "it": "italian", "nl": "dutch"},
@@ -20,6 +24,13 @@ _SNOWBALL = {
 }
 _ELISION = re.compile(r"^(?:[cdjlmnst]|qu|un|[dn][ae]ll|all|sull)['\u2019](?=\w)", re.IGNORECASE)
 _KANA_ENDING = re.compile(r"[\u3040-\u309f]{1,3}")
+_WORD_OR_CHARACTER = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]{2,}")
+
+
+def has_words(text: str, count: int = 3) -> bool:
+    """Say whether a text has enough words to stand alone."""
+    words = _WORD_OR_CHARACTER.finditer(text)
+    return any(number >= count for number, _ in enumerate(words, start=1))
 
 
 def fold(text: str) -> str:
