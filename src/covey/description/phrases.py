@@ -14,7 +14,7 @@ Key = tuple[str, ...]
 _MAX_WORDS = 3
 _MAX_CHARACTERS = 1500
 _NOT_WORDS = re.compile(
-    r"\[e-mail\]|\[number\]|(?:https?://|www\.)\S+|</?[a-z]+[ /]?>|&\w+;|\n\s*\n"
+    r"\[(?:e-mail|number|secret)\]|(?:https?://|www\.)\S+|</?[a-z]+[ /]?>|&\w+;|\n\s*\n"
 )
 # Punctuation ends a phrase; the group captures words such as "e-mail", "ASP.NET" and "C++".
 _PIECE = re.compile(rf"({WORD}(?:(?:-|\.(?=[^\W\d]{{2,3}}\b)){WORD})*(?:\+\+|#)?)|[^\w\s]")

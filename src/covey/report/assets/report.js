@@ -126,7 +126,7 @@ const sections = {
       facts.empty && `Rows skipped because they have no text: ${number(facts.empty)}.`,
       ...data.notes,
       `Method: ${facts.method}. Language: ${facts.language}.`,
-      facts.masked && "E-mail addresses and phone and card numbers are masked on this page. People's names are not.",
+      facts.masked && "E-mail addresses, phone and card numbers, keys and passwords are masked on this page. People's names are not.",
     ].filter(Boolean)));
     if (data.kScores.k.length < 2) return;
     section.append(
