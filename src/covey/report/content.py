@@ -1,5 +1,6 @@
 """Work out everything that the report shows, as JSON values."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,6 +10,7 @@ import pandas as pd
 
 from covey.arrays import Array, Sparse, group_means, row_sums, stochastic, unit_rows
 from covey.cores import meanwhile
+from covey.description.names import unused_name
 from covey.metrics.neighbours import neighbour_graph
 from covey.model.answers import Answers
 from covey.model.members import Members, Standing
@@ -23,6 +25,8 @@ _EXAMPLES = 4
 _EXAMPLE_CHARACTERS = 320
 
 Show = Callable[..., str]
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -171,13 +175,22 @@ def _snippets(texts: Sequence[str], show: Show) -> list[str]:
 
 
 def _shown_table(name: str, table: dict[str, Any], show: Show) -> dict[str, Any]:
-    return table | {"name": show(name), "values": [show(value, 60) for value in table["values"]]}
+    """Number the values that look alike once they are masked or shortened."""
+    headings: dict[str, str] = {}
+    for value in table["values"]:
+        heading = unused_name(show(value, 60), headings)
+        headings[heading.casefold()] = heading
+    return table | {"name": show(name), "values": list(headings.values())}
 
 
 def _against_labels(labels: Sequence[str], of_row: Array, count: int, show: Show) -> Any:
     if not any(labels):
         return None
+    labelled = np.where(np.array(labels, object) != "", of_row, -1)
+    if labelled.max() < 0:
+        logger.warning("No row has both a text and a label, so there are no scores.")
+        return None
     from covey.metrics.agreement import label_scores  # scikit-learn is slow to import
 
-    table = cross_table(labels, np.where(np.array(labels, object) != "", of_row, -1), count, 160)
+    table = cross_table(labels, labelled, count, 160)
     return _shown_table("", table, show) | {"scores": label_scores(labels, of_row)}
