@@ -77,12 +77,18 @@ def test_a_survey_whose_extra_rows_were_deleted_keeps_its_first_answer():
 def test_surveymonkeys_second_row_names_the_choices():
     top = [
         ["Respondent ID", "Which do you use?", "", "", "What should we mend?"],
-        ["", "Lift", "Stairs", "Ramp", "Open-Ended Response"],
+        ["", "Lift", "Stairs", "Ramp", "Open-Ended\xa0Response"],
     ]
     rows = [[f"1184{n}", "Lift", "Stairs", "Ramp", text] for n, text in enumerate(TEXTS)]
     batch = covey.read(write_rows(Path("a.csv"), [*top, *rows]))
     assert (batch.texts, batch.table.header[2]) == (TEXTS, "Which do you use? - Stairs")
     assert covey.read(write_rows(Path("a.csv"), [r[::-1] for r in (*top, *rows)])).texts == TEXTS
+
+
+def test_surveymonkeys_second_row_in_another_language():
+    top = [["Nummer", "Sammler", "Beginn", "Was fehlt?"], ["", "", "", "Offene Antwort"]]
+    rows = [[f"1184000000{n}", "4432", "2026-03-14", text] for n, text in enumerate(TEXTS)]
+    assert covey.read(write_rows(Path("a.csv"), [*top, *rows])).texts == TEXTS
 
 
 def test_a_first_answer_without_an_id_is_no_header():
@@ -91,7 +97,14 @@ def test_a_first_answer_without_an_id_is_no_header():
 
 
 @pytest.mark.parametrize(
-    "top", ["", "discrete\tstring\nclass\tmeta\n", "a b\ts\nclass\tm\n", "d\tstring\n\t\n"]
+    "top",
+    [
+        "",
+        "discrete\tstring\nclass\tmeta\n",
+        "a b\ts\nclass\tm\n",
+        "d\tstring\n\nc\tm\n",
+        "d\tstring\n\t\n",
+    ],
 )
 def test_a_tab_file_with_or_without_oranges_types(top):
     Path("a.tab").write_text(f"kind\ttext\n{top}" + "".join(f"a\t{t}\n" for t in TEXTS), "utf-8")

@@ -61,20 +61,23 @@ def _questions(codes: list[str], row: list[str]) -> list[str]:
 
 def _surveymonkey(titles: list[str], below: Rows, places: list[int]) -> ExportHeader | None:
     """Questions, then each column's choice or kind, which is blank under the ids and dates."""
-    parts, answers = below[0], below[1:]
-    kinds = {part.strip().lower() for part in parts}
+    parts, answers = [" ".join(part.split()) for part in below[0]], below[1:]
+    kinds = {part.lower() for part in parts}
     # In other languages, the second row shows only by what it lacks.
-    lacks_ids_and_dates = not any(map(str.strip, parts[:4])) and all(
-        len(row) > 4 and all(re.search(r"\d", cell) for cell in row[:4]) for row in answers
+    lacks_ids_and_dates = not any(parts[:3]) and all(
+        len(row) > 3 and all(re.search(r"\d", cell) for cell in row[:3]) for row in answers
+    )
+    has_respondents = titles[0].lower().startswith("respondent") or all(
+        re.fullmatch(r"\d{10,12}", row[0]) for row in answers
     )
     if not answers or not (
         "open-ended response" in kinds
-        or ("response" in kinds and not parts[0].strip())
-        or (lacks_ids_and_dates and len(titles) > 4 and re.search("ID|_id", titles[1]))
+        or ("response" in kinds and not parts[0])
+        or (lacks_ids_and_dates and has_respondents)
     ):
         return None
     header, questions, question = [], [], ""
-    for title, part in zip_longest(titles, map(str.strip, parts), fillvalue=""):
+    for title, part in zip_longest(titles, parts, fillvalue=""):
         question = title if title.strip() and not title.startswith("Unnamed: ") else question
         is_choice = part and part.lower() not in _SURVEYMONKEY_KINDS
         questions.append(f"{question} - {part}" if is_choice else question)
@@ -87,8 +90,6 @@ def _orange(titles: list[str], below: Rows, places: list[int]) -> ExportHeader |
     if len(below) < 2:
         return None
     types, flags = ([cell.strip() for cell in row] for row in below[:2])
-    if "string" in types and places[1] > places[0] + 1:
-        return ExportHeader(titles, places[0] + 1)  # no column has a role
     described = [
         kind + flag
         for kind, flag in zip_longest(types, flags, fillvalue="")
@@ -99,4 +100,6 @@ def _orange(titles: list[str], below: Rows, places: list[int]) -> ExportHeader |
     spelt_out = any(len(word) > 2 for word in (*described, *(flags if all_flags else ())))
     if described and spelt_out and (all_flags or 2 * len(described) > len(types)):
         return ExportHeader(titles, places[1])
+    if "string" in types and places[1] > places[0] + 1:
+        return ExportHeader(titles, places[0] + 1)  # no column has a role
     return None
