@@ -7,7 +7,8 @@ stages:
     cmd: ${flows} plan
     always_changed: true
     outs:
-      - results/plan
+      - results/plan:
+          persist: true  # it remembers which trials were retried
 
   prepare:
     matrix:
@@ -27,7 +28,7 @@ stages:
     cmd: ${flows} cluster ${item.dataset} ${item.method}
     deps:
       - data/corpora/${item.dataset}.jsonl
-      - results/plan/methods/${item.method}.json
+      - results/plan/trials/${item.dataset}/${item.method}.json
     params:
       - datasets.${item.dataset}
       - methods.${item.method}

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -16,6 +15,7 @@ from inputs import corpus_of
 from processes import HERE, measure
 
 from covey.files import cache_folder
+from covey.servers.loopback import free_port, wait_until_up
 
 COVEY = [sys.executable, "-m", "covey"]
 _FIT = "import sys, covey; covey.TextClusterer().fit(covey.read(sys.argv[1]).texts)"
@@ -74,17 +74,9 @@ def assign() -> dict:
     return {"`covey assign`, 1,000,000 new rows, with a model of 30,000": costs}
 
 
-def _answers(client: httpx.Client, url: str) -> bool:
-    try:
-        return client.get(url).is_success
-    except httpx.TransportError:
-        return False
-
-
 def served() -> dict:
     texts = corpus_of("banking77-1300").texts
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     tools = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as folder, httpx.Client(trust_env=False) as client:
         source = written(corpus_of("stackoverflow").texts, folder)
@@ -106,20 +98,18 @@ def served() -> dict:
             for inputs in requests:
                 reply = client.post(f"{url}/invocations", json={"inputs": inputs}, timeout=120)
                 assert len(reply.json()["predictions"]) == len(inputs)
-            used = sum(own.memory_info().rss for own in (server, *server.children(True)))
+            used = sum(part.memory_info().rss for part in (server, *server.children(True)))
             return {"seconds": time.perf_counter() - since, "peak_mb": used / 2**20}
 
         try:
-            while not _answers(client, f"{url}/ping"):
-                assert server.poll() is None, log.read_text()
-                time.sleep(0.1)
+            wait_until_up(f"{url}/ping", server, log)
             rows = {"`mlflow models serve`, to its first answer": timed([texts[:1]], started)}
             singles = [[text] for text in texts[200:300]]
             rows["Served: 100 requests of one text"] = timed(singles, time.perf_counter())
             rows["Served: one request of 1,000 texts"] = timed([texts[300:]], time.perf_counter())
         finally:
-            for own in (*server.children(True), server):
-                own.kill()
+            for part in (*server.children(True), server):
+                part.kill()
             server.wait()
     return rows
 

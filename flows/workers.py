@@ -10,7 +10,7 @@ import flows
 import tasks
 from covey.errors import CoveyError
 from covey.remote.settings import Dask
-from tasks.work import as_task, task_of
+from tasks.work import as_task, task_named
 
 _CONNECT_SECONDS = 10
 
@@ -41,6 +41,6 @@ def spread(jobs: Sequence[tuple[str, Callable[[], Any]]], dask: Dask) -> Iterato
         return
     # Prefect's server is on this machine's loopback, and a worker must manage without it.
     with temporary_settings({PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: False}):
-        futures = [task_of(name, job).submit() for name, job in jobs]
+        futures = [task_named(name).submit(job) for name, job in jobs]
     for future in futures:
         yield future.result()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from covey.experiments.results import Result, Trial
 from covey.reading.corpus import Corpus, Dataset, load_corpus
+from tasks.stages import STAGES, perform
 from tasks.work import as_task
 
 if TYPE_CHECKING:
@@ -23,7 +24,8 @@ def run_steps(trial: Trial, corpus: Corpus, folder: Path, keep_model: bool = Tru
     """Run a trial with one task for each step of its method, and one for each evaluation."""
     from covey.experiments.trial import run_trial
 
-    return run_trial(trial, corpus, folder, SHARED_STEPS, as_task, keep_model)
+    by_name = lambda name, work: perform(name if name in STAGES else "baselines", name, work)  # noqa: E731
+    return run_trial(trial, corpus, folder, SHARED_STEPS, by_name, keep_model)
 
 
 def log_to_mlflow(store: "Store", experiment: str, result: Result, folder: Path) -> None:

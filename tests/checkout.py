@@ -1,10 +1,13 @@
 """A throwaway copy of the project, in which the real DVC, Prefect and MLflow run."""
 
+import copy
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
@@ -29,10 +32,19 @@ class Checkout:
     @property
     def env(self):
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        own = {
+        inherited = {
             name: value for name, value in os.environ.items() if not name.startswith("MLFLOW_TR")
         }
-        return own | {"PATH": path, "PYTHONPATH": str(self.folder / "src")} | self.extra
+        return inherited | {"PATH": path, "PYTHONPATH": str(self.folder / "src")} | self.extra
+
+    def copy(self, folder):
+        """Return a checkout in the same state for one test to change. Both use one Prefect."""
+        other = copy.deepcopy(self)
+        other.folder = folder
+        ignored = shutil.ignore_patterns(".work")
+        shutil.copytree(self.folder, folder, ignore=ignored, dirs_exist_ok=True)
+        other.extra["PREFECT_API_URL"] = f"{self.prefect}/api"
+        return other
 
     def set(self, **params):
         self.params |= params
@@ -47,7 +59,20 @@ class Checkout:
         return output
 
     def start(self, *command, **options):
-        return subprocess.Popen(command, cwd=self.folder, env=self.env, text=True, **options)
+        return subprocess.Popen(
+            command, **{"cwd": self.folder, "env": self.env, "text": True} | options
+        )
+
+    @contextmanager
+    def running(self, *command, **options):
+        """Keep a server running, and then stop it with its children."""
+        process = self.start(*command, start_new_session=True, **options)
+        try:
+            yield process
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGTERM)
+            process.wait()
 
     def repro(self, ok=True):
         """Run `dvc repro` and return the stages that did work."""
@@ -76,14 +101,14 @@ class Checkout:
 
     def runs(self, status="current", experiment="covey"):
         client = self.mlflow()
-        found = client.get_experiment_by_name(experiment).experiment_id
-        return client.search_runs([found], f"tags.`covey.status` = '{status}'")
+        experiment_id = client.get_experiment_by_name(experiment).experiment_id
+        return client.search_runs([experiment_id], f"tags.`covey.status` = '{status}'")
 
     def hold_prefect(self):
         """Keep the checkout's Prefect server up until the returned process's input closes."""
-        code = "from flows.server import connect; print(connect(), flush=True); input()"
+        code = "from covey.servers.prefect_server import connect; print(connect()); input()"
         holder = self.start(
-            sys.executable, "-c", code, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            sys.executable, "-uc", code, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
         self.prefect = holder.stdout.readline().strip()
         assert self.prefect.startswith("http://127.0.0.1:")

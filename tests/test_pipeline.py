@@ -1,4 +1,4 @@
-"""One checkout goes through a user's day. The tests build on one another, in order."""
+"""`dvc repro` in a real checkout. A test that changes anything does so in a copy of its own."""
 
 import json
 import shutil
@@ -25,7 +25,7 @@ def write_labelled(project, seed):
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory):
+def baseline(tmp_path_factory):
     datasets = {
         "labelled": {"file": "data/labelled.csv", "label": "label", "k": "classes"},
         "bare": {"file": "data/bare.txt"},
@@ -38,14 +38,19 @@ def project(tmp_path_factory):
     project.first_commit = project.commit()
     holder = project.hold_prefect()
     project.first_stages = project.repro()
-    project.baseline = project.commit()
+    project.locked_commit = project.commit()
     yield project
     holder.communicate("\n")
 
 
-def test_every_result_reaches_mlflow_with_its_provenance(project):
-    assert len(project.first_stages) == 6
-    runs = {run.info.run_name: run.data for run in project.runs()}
+@pytest.fixture
+def project(baseline, tmp_path):
+    return baseline.copy(tmp_path)
+
+
+def test_every_result_reaches_mlflow_with_its_provenance(baseline):
+    assert len(baseline.first_stages) == 6
+    runs = {run.info.run_name: run.data for run in baseline.runs()}
     assert set(runs) == EVERYTHING
     run = runs["labelled / tfidf"]
     assert run.metrics["acc"] == 1
@@ -53,67 +58,59 @@ def test_every_result_reaches_mlflow_with_its_provenance(project):
     assert {"nmi", "ami_std", "ari", "seconds_preprocess", "seconds_k_means"} < set(run.metrics)
     assert (run.params["min_texts"], run.params["restarts"]) == ("2", "5")
     assert run.params["data_hash"] != runs["bare / tfidf"].params["data_hash"]
-    assert run.tags["mlflow.source.git.commit"] == project.first_commit
+    assert run.tags["mlflow.source.git.commit"] == baseline.first_commit
     assert {"silhouette", "coherence", "stability"} < set(runs["bare / plain"].metrics)
     assert "acc" not in runs["bare / plain"].metrics
 
 
-def test_each_run_has_its_report(project):
-    for run in project.runs():
+def test_each_run_has_its_report(baseline):
+    for run in baseline.runs():
         assert "report.html" in [
-            item.path for item in project.mlflow().list_artifacts(run.info.run_id)
+            item.path for item in baseline.mlflow().list_artifacts(run.info.run_id)
         ]
 
 
-def test_the_leaderboard_and_dvc_metrics_agree(project):
-    assert "labelled (ranked by acc)" in project.output
-    board = read_rows(project.folder / "results/leaderboard.csv")
+def test_the_leaderboard_and_dvc_metrics_agree(baseline):
+    assert "labelled (ranked by acc)" in baseline.output
+    board = read_rows(baseline.folder / "results/leaderboard.csv")
     assert {f"{row['dataset']} / {row['method']}" for row in board} == EVERYTHING
-    shown = json.loads(project.run("dvc", "metrics", "show", "--json"))[""]["data"]
+    shown = json.loads(baseline.run("dvc", "metrics", "show", "--json"))[""]["data"]
     assert shown["results/metrics/labelled/tfidf.json"]["data"]["acc"] == 1
 
 
-def test_prefect_shows_each_step_by_name(project):
+def test_prefect_shows_each_step_by_name(baseline):
     wanted = {"preprocess", "weight", "encode", "k-means", "evaluation", "log to MLflow"}
     for _ in range(60):
-        tasks = httpx.post(f"{project.prefect}/api/task_runs/filter", json={}).json()
+        tasks = httpx.post(f"{baseline.prefect}/api/task_runs/filter", json={}).json()
         if wanted <= (seen := {task["name"] for task in tasks}):
             break
         time.sleep(0.5)
     assert wanted <= seen
 
 
-def test_the_logged_model_predicts_from_a_list_of_strings(project):
-    run = next(run for run in project.runs() if run.info.run_name == "labelled / plain")
+def test_the_logged_model_predicts_from_a_list_of_strings(baseline):
+    run = next(run for run in baseline.runs() if run.info.run_name == "labelled / plain")
     code = (
         "import mlflow; mlflow.set_tracking_uri('sqlite:///mlruns/mlflow.db');"
         f"model = mlflow.pyfunc.load_model('runs:/{run.info.run_id}/model');"
         "print(model.predict(['bake a cake', 'knead bread', 'fly to Mars']).cluster.tolist())"
     )
-    lines = project.run(sys.executable, "-c", code).splitlines()
+    lines = baseline.run(sys.executable, "-c", code).splitlines()
     first, second, third = json.loads(next(line for line in lines if line.startswith("[")))
     assert first == second != third
 
 
-def test_an_unchanged_run_trains_nothing_and_refills_a_deleted_store(project):
+def test_results_pulled_from_a_remote_train_nothing_and_fill_a_new_store(project, tmp_path_factory):
+    project.run("dvc", "remote", "add", "-d", "shelf", str(tmp_path_factory.mktemp("shelf")))
+    project.run("dvc", "push")
+    for folder in (".dvc/cache", "results", "mlruns"):
+        shutil.rmtree(project.folder / folder)
+    project.run("dvc", "pull")
     assert project.repro() == set()
     assert names(project.runs()) == sorted(EVERYTHING)
-    shutil.rmtree(project.folder / "mlruns")
-    assert project.repro() == set()
-    forget_connections()
-    assert names(project.runs()) == sorted(EVERYTHING)
 
 
-def forget_connections():
-    import gc
-
-    from sqlalchemy import Engine
-
-    for engine in [item for item in gc.get_objects() if type(item) is Engine]:
-        engine.dispose()
-
-
-def test_a_changed_parameter_or_dataset_reruns_only_what_depends_on_it(project):
+def test_a_change_reruns_what_depends_on_it_and_an_earlier_commit_comes_back(project):
     project.set(methods=METHODS | {"tfidf": {"min_texts": 1}})
     write_labelled(project, 1)
     assert project.repro() == {
@@ -125,23 +122,19 @@ def test_a_changed_parameter_or_dataset_reruns_only_what_depends_on_it(project):
     assert "results/metrics/bare/tfidf.json" in project.run("dvc", "metrics", "diff")
     project.commit()
 
-
-def test_checking_out_an_earlier_commit_brings_back_its_data_and_results(project):
-    corpus = project.folder / "data/corpora/labelled.jsonl"
-    assert planted(seed=1)[0][0] in corpus.read_text()
-    project.run("git", "checkout", "-q", project.baseline)
+    project.run("git", "checkout", "-q", project.locked_commit)
     project.run("dvc", "checkout")
-    assert planted(seed=0)[0][0] in corpus.read_text()
+    assert planted(seed=0)[0][0] in (project.folder / "data/corpora/labelled.jsonl").read_text()
     assert project.repro() == set()
     assert {run.data.params.get("min_texts") for run in project.runs()} == {"2", None}
     assert (len(project.runs()), len(project.runs("superseded"))) == (4, 3)
 
 
-def test_changed_code_reruns_its_method_alone_and_a_failure_is_recorded_then_retried(project):
-    project.set(datasets={"labelled": project.params["datasets"]["labelled"]}, methods=METHODS)
+def test_changed_code_reruns_its_method_alone_and_a_failure_is_retried_until_it_passes(project):
+    project.set(datasets={"labelled": project.params["datasets"]["labelled"]})
     source = project.folder / "src/covey/methods/tfidf.py"
-    broken = '    import os\n    assert not os.environ.get("BROKEN"), "planted fault"\n    return ['
-    source.write_text(source.read_text().replace("    return [", broken))
+    fault = '    import os\n    assert not os.environ.get("BROKEN"), "planted fault"\n    return '
+    source.write_text(source.read_text().replace("    return ", fault))
     project.extra["BROKEN"] = "1"
     assert project.repro(ok=False) == {"cluster@labelled-tfidf"}
     assert "Failed: tfidf on labelled" in project.output
@@ -150,6 +143,7 @@ def test_changed_code_reruns_its_method_alone_and_a_failure_is_recorded_then_ret
 
     del project.extra["BROKEN"]
     assert project.repro() == {"cluster@labelled-tfidf"}
+    assert project.repro() == set()
     assert [run.info.status for run in project.runs()] == ["FINISHED"] * 2
 
 

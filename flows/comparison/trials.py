@@ -6,7 +6,7 @@ from covey.errors import CoveyError
 from covey.experiments.settings import read_settings
 from covey.files import write_json
 from covey.reading.corpus import Corpus
-from flows import places
+from flows.comparison import places
 from tasks.trials import read_dataset, run_steps
 
 

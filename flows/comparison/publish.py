@@ -6,10 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from covey.experiments.results import Result
+from covey.servers import prefect_server
 from covey.tracking.comparisons import log_summary
 from covey.tracking.runs import reconcile
 from covey.tracking.store import open_store
-from flows import server
 
 
 def publish(name: str, results: Mapping[Path, Result], tables: Mapping[str, pd.DataFrame]) -> None:
@@ -17,7 +17,7 @@ def publish(name: str, results: Mapping[Path, Result], tables: Mapping[str, pd.D
     with open_store() as store:
         experiment = store.experiment(name)
         if missing := reconcile(store, experiment, [result.key for result in results.values()]):
-            server.connect()
+            prefect_server.connect()
             from prefect import flow
 
             from tasks.trials import log_to_mlflow

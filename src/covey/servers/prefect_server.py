@@ -7,19 +7,16 @@ process. The keeper stops the server once no leaseholder is alive.
 
 import os
 import signal
-import socket
 import subprocess
 import sys
 import time
-import urllib.request
-from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
 
-from covey.errors import CoveyError
 from covey.files import lock_on
+from covey.servers.loopback import free_port, wait_until_up
 
 HOME = Path(".work/prefect")
 _LEASES = HOME / "leases"
@@ -28,67 +25,36 @@ _ADDRESS = HOME / "address"
 _PREFECT = (
     "import gc, runpy; gc.set_threshold(200_000); runpy.run_module('prefect', {}, '__main__')"
 )
-_START_SECONDS = 180
 _LINGER_SECONDS = 6  # the server writes task records in batches, every five seconds
 
 
-def connect(meanwhile: Callable[[], object] = lambda: None) -> str:
-    """Point Prefect at a running server and return its address. Call before importing Prefect.
-
-    If a server has to start, `meanwhile` runs during the wait, and may import Prefect.
-    """
+def connect() -> str:
+    """Point Prefect at a running server and return its address. Call before importing Prefect."""
     os.environ.update(DO_NOT_TRACK="1", PREFECT_SERVER_ANALYTICS_ENABLED="false")
     os.environ.setdefault("PREFECT_LOGGING_TO_API_WHEN_MISSING_FLOW", "ignore")
     if not os.environ.get("PREFECT_API_URL"):
         os.environ["PREFECT_HOME"] = str(HOME.resolve())
         _LEASES.mkdir(parents=True, exist_ok=True)
         with lock_on(HOME):
-            (_LEASES / (dvc_identity() or _identity(psutil.Process()))).touch()
-            os.environ["PREFECT_API_URL"] = f"{_running() or _start(meanwhile)}/api"
+            (_LEASES / _identity(_leaseholder())).touch()
+            os.environ["PREFECT_API_URL"] = f"{_running_address() or _start()}/api"
     return os.environ["PREFECT_API_URL"].rstrip("/").removesuffix("/api")
 
 
-def free_port(preferred: int = 0) -> int:
-    """Return `preferred` if nothing listens there on loopback, or else any free port."""
-    with socket.socket() as probe:
-        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        try:
-            probe.bind(("127.0.0.1", preferred))
-        except OSError:
-            probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def wait_until_up(url: str, process: subprocess.Popen[bytes], log: Path) -> None:
-    """Wait until a server that is starting answers at `url`."""
-    deadline = time.monotonic() + _START_SECONDS
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    while process.poll() is None and time.monotonic() < deadline:
-        try:
-            direct.open(url, timeout=5).close()
-        except OSError:
-            time.sleep(0.1)
-        else:
-            return
-    process.terminate()
-    raise CoveyError(f"The server for {url} did not start. See {log}.")
-
-
-def dvc_identity() -> str | None:
-    """Identify the `dvc` process that this one is a stage of, if any."""
+def _leaseholder() -> psutil.Process:
+    """Return the `dvc` process that this one is a stage of, or else this process."""
     if "DVC_STAGE" in os.environ:
         for parent in psutil.Process().parents():
             if any(Path(word).name == "dvc" for word in parent.cmdline()[:3]):
-                return _identity(parent)
-    return None
+                return parent
+    return psutil.Process()
 
 
 def _identity(process: psutil.Process) -> str:
     return f"{process.pid}-{process.create_time():.0f}"  # ids alone are reused
 
 
-def alive(identity: str) -> bool:
-    """Say whether the process of an identity still runs."""
+def _alive(identity: str) -> bool:
     try:
         process = psutil.Process(int(identity.partition("-")[0]))
         return _identity(process) == identity and process.status() != psutil.STATUS_ZOMBIE
@@ -96,14 +62,14 @@ def alive(identity: str) -> bool:
         return False
 
 
-def _running() -> str | None:
+def _running_address() -> str | None:
     if not _ADDRESS.exists():
         return None
     keeper, url, home = _ADDRESS.read_text().split(maxsplit=2)
-    return url if alive(keeper) and home == str(HOME.resolve()) else None
+    return url if _alive(keeper) and home == str(HOME.resolve()) else None
 
 
-def _start(meanwhile: Callable[[], object]) -> str:
+def _start() -> str:
     port, log = free_port(4200), HOME / "server.log"
     with log.open("wb") as output:
         keeper = subprocess.Popen(
@@ -114,8 +80,6 @@ def _start(meanwhile: Callable[[], object]) -> str:
             start_new_session=True,
         )
     url = f"http://127.0.0.1:{port}"
-    os.environ["PREFECT_API_URL"] = f"{url}/api"
-    meanwhile()
     wait_until_up(f"{url}/api/health", keeper, log)
     _ADDRESS.write_text(f"{_identity(psutil.Process(keeper.pid))} {url} {HOME.resolve()}")
     return url
@@ -123,13 +87,13 @@ def _start(meanwhile: Callable[[], object]) -> str:
 
 def _has_users() -> bool:
     for lease in list(_LEASES.glob("*")):
-        if alive(lease.name):
+        if _alive(lease.name):
             return True
         lease.unlink(missing_ok=True)
     return False
 
 
-def _keep(port: str) -> None:
+def _keep_server(port: str) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     lock = ExitStack()
     server = subprocess.Popen(
@@ -157,4 +121,4 @@ def _keep(port: str) -> None:
 
 
 if __name__ == "__main__":
-    _keep(sys.argv[1])
+    _keep_server(sys.argv[1])

@@ -1,15 +1,13 @@
 """Leave a summary of a run in Prefect's UI."""
 
-import os
 import re
 from collections.abc import Iterable
 
 import pandas as pd
 from prefect.artifacts import create_markdown_artifact
 
-from covey.remote.logins import without_logins
+from covey.servers.mlflow_server import page_of
 from covey.tracking.privacy import masked_value
-from flows.ui import MLFLOW_UI
 
 
 def plain(value: object) -> str:
@@ -25,15 +23,9 @@ def table(frame: pd.DataFrame) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def mlflow_link(experiment: str, run: str = "") -> str:
+def mlflow_link(experiment: str, run: str | None = None) -> str:
     """Return a link to an MLflow run, or to all runs of an experiment."""
-    server = os.environ.get("MLFLOW_TRACKING_URI", "")
-    if not server.startswith("http"):
-        server = os.environ.get(MLFLOW_UI, "http://127.0.0.1:5000")
-    page = (
-        f"#/experiments/{experiment}/runs{f'/{run}' if run else ''}?workflowType=machine_learning"
-    )
-    return f"[Open in MLflow]({without_logins(server).rstrip('/')}/{page})"
+    return f"[Open in MLflow]({page_of(experiment, run)})"
 
 
 def leave(key: str, paragraphs: Iterable[str]) -> None:

@@ -4,8 +4,15 @@ from pathlib import Path
 
 from covey.experiments.results import Trial
 
-PLAN = Path("results/plan")
 LEADERBOARD = Path("results/leaderboard.csv")
+
+
+def dataset_plan(dataset: str) -> Path:
+    return Path("results/plan/datasets", f"{dataset}.json")
+
+
+def trial_plan(trial: Trial) -> Path:
+    return Path("results/plan/trials", trial.dataset, f"{trial.name}.json")
 
 
 def corpus(dataset: str) -> Path:
@@ -20,7 +27,7 @@ def metrics(trial: Trial) -> Path:
     return Path("results/metrics", trial.dataset, f"{trial.name}.json")
 
 
-def trial(key: str) -> Path:
+def grid_trial(key: str) -> Path:
     return Path("results/trials", key)
 
 

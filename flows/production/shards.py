@@ -19,16 +19,16 @@ from tasks.work import as_task
 def assign_shards() -> None:
     """Label each file that has no result from this model yet. Fails last, if any was refused."""
     settings = read_settings()
-    dask, wanted = settings.section("dask", Dask), settings.section("shards", Shards)
+    dask, corpus = settings.section("dask", Dask), settings.section("shards", Shards)
     model = as_task(
-        "share model", partial(share_model, load(wanted.model), Address.of(dask.storage))
+        "share model", partial(share_model, load(corpus.model), Address.of(dask.storage))
     )
-    shards = shards_of(wanted, model)
+    shards = shards_of(corpus, model)
     outcomes = spread([(f"assign {shard.name}", shard) for shard in shards], dask)
     receipts = dict(zip((shard.name for shard in shards), outcomes, strict=True))
     done = [receipt for receipt in receipts.values() if "rows" in receipt]
     rows, novel = (sum(receipt[name] for receipt in done) for name in ("rows", "novel"))
-    out = without_logins(wanted.out)
+    out = without_logins(corpus.out)
     print(f"Files: {len(done):,}; rows: {rows:,}; novel: {novel:,}. Results are in {out}")
     if refused := [f"{name}: {r['refused']}" for name, r in receipts.items() if "refused" in r]:
         raise CoveyError("\n".join([f"{len(refused)} of the files were refused.", *refused[:20]]))

@@ -23,10 +23,12 @@ from covey.remote.settings import Dask
 from covey.remote.storage import Address
 from covey.remote.trials import RemoteTrial, share_corpus
 from covey.spreadsheet import write_frame
-from flows import places
-from flows.publish import publish
+from flows.comparison import places
+from flows.comparison.publish import publish
 from flows.workers import spread
 from tasks.trials import read_dataset, run_steps
+
+logger = logging.getLogger("covey")
 
 
 @flow(name="experiment", flow_run_name="{name}")
@@ -35,7 +37,7 @@ def experiment(name: str) -> None:
     settings = read_settings()
     (grid,) = read_experiments(settings, [name])
     corpora = {title: read_dataset(grid.dataset(title)) for title in grid.datasets}
-    results = _results(grid.trials(), corpora, settings.section("dask", Dask))
+    results = _run_missing(grid.trials(), corpora, settings.section("dask", Dask))
 
     folder = places.experiment(name)
     shutil.rmtree(folder, ignore_errors=True)
@@ -51,15 +53,15 @@ def experiment(name: str) -> None:
         raise CoveyError(f"{failed} of the trials of {name} failed. The next run tries them again.")
 
 
-def _results(trials: list[Trial], corpora: dict[str, Corpus], dask: Dask) -> dict[Path, Result]:
+def _run_missing(trials: list[Trial], corpora: dict[str, Corpus], dask: Dask) -> dict[Path, Result]:
     """Return each trial's folder and result, running those that no earlier run finished."""
     digests, commit = {name: corpus.digest() for name, corpus in corpora.items()}, git_commit()
     planned = (
         Result(trial, digests[trial.dataset], method_hash(trial.method, trial.parameters), commit)
         for trial in trials
     )
-    wanted = {places.trial(result.key): result for result in planned}
-    missing = {folder: result for folder, result in wanted.items() if not _finished(folder)}
+    wanted = {places.grid_trial(result.key): result for result in planned}
+    missing = {folder: result for folder, result in wanted.items() if not _succeeded(folder)}
     if dask.scheduler:
         shared = Address.of(dask.storage)
         for name in {result.trial.dataset for result in missing.values()}:
@@ -69,18 +71,19 @@ def _results(trials: list[Trial], corpora: dict[str, Corpus], dask: Dask) -> dic
         for (folder, job), _ in zip(jobs.items(), spread(named, dask), strict=True):
             with lock_on(folder):
                 job.fetch(folder)
-            logging.getLogger("covey").info("Finished %s", _title(job.wanted.trial))
+            logger.info("Finished %s", _title(job.wanted.trial))
     else:
         for folder, result in missing.items():
             with lock_on(folder):  # several experiments may run side by side
-                if not _finished(folder):
-                    logging.getLogger("covey").info("Running %s", _title(result.trial))
+                if not _succeeded(folder):
+                    logger.info("Running %s", _title(result.trial))
                     run_steps(result.trial, corpora[result.trial.dataset], folder, keep_model=False)
     return {folder: Result.read(folder) for folder in wanted}
 
 
-def _finished(folder: Path) -> bool:
-    return (folder / "result.json").exists() and not Result.read(folder).error
+def _succeeded(folder: Path) -> bool:
+    result = Result.find(folder)
+    return result is not None and not result.error
 
 
 def _title(trial: Trial) -> str:

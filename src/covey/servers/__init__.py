@@ -1,0 +1,1 @@
+"""Start and stop the servers of Prefect and MLflow, on loopback."""
