@@ -109,3 +109,10 @@ def test_a_shard_with_only_a_header_counts_as_empty(model, tmp_path):
     written = (tmp_path / "out/part.csv.assignments.csv").read_text("utf-8-sig")
     assert written.strip() == "id,text,cluster,cluster_name,confidence,novel"
     assert np.load(tmp_path / "out/part.csv.vectors.npy").shape == (0, model.embed(["a"]).shape[1])
+
+
+def test_shards_are_read_in_the_encoding_that_is_set(model, tmp_path):
+    (tmp_path / "part.txt").write_bytes("caf\u00e9".encode())
+    (shard,) = jobs(model, f"{tmp_path}/*.txt", f"{tmp_path}/out", encoding="cp1252")
+    shard()
+    assert read_rows(tmp_path / "out/part.txt.assignments.csv")[0]["text"] == "caf\u00c3\u00a9"

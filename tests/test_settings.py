@@ -6,7 +6,9 @@ import yaml
 from covey import CoveyError
 from covey.experiments.grid import read_experiments
 from covey.experiments.settings import read_settings
+from covey.operations.inbox import read_batch
 from covey.operations.settings import Ingest
+from covey.reading.corpus import load_corpus
 from covey.remote.settings import Dask, Shards
 
 VALID = {
@@ -64,3 +66,12 @@ def test_an_experiment_takes_what_it_leaves_out_from_the_comparison(tmp_path):
         for method in ("lsi", "tfidf")
         for k in (2, 3)
     ]
+
+
+def test_datasets_and_ingest_read_their_files_in_the_encoding_that_is_set(tmp_path):
+    (file := tmp_path / "own.txt").write_bytes("caf\u00e9".encode())
+    datasets = {"own": {"file": str(file), "encoding": "cp1252"}}
+    (experiment,) = read_all(tmp_path, VALID | {"datasets": datasets})
+    as_set = ["caf\u00c3\u00a9"]
+    assert load_corpus(experiment.dataset("own")).texts == as_set
+    assert read_batch(file, Ingest(encoding="cp1252")).texts == as_set

@@ -103,7 +103,7 @@ def test_half_an_address_at_the_end_of_a_shortened_example_is_dropped():
 
 
 def test_a_summary_in_prefect_is_masked():
-    from flows import summary
+    from flows.production import summary
 
     table = summary.table(pd.DataFrame({"name": [f"Ask {ADDRESS}"], "size": [12345678]}))
     assert table.splitlines()[-1] == "| Ask &#91;e&#45;mail&#93; | 12345678 |"

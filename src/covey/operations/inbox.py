@@ -45,7 +45,14 @@ def _open_for_writing() -> set[str]:
 def read_batch(path: Path, settings: Ingest, least: int = 1) -> Batch:
     """Read a file that has at least `least` distinct texts. It need not have the label column."""
     sheet = settings.sheet if path.suffix.lower().startswith(".xls") else None
-    batch = read(path, settings.text, sheet=sheet, label=settings.label, labels_optional=True)
+    batch = read(
+        path,
+        settings.text,
+        sheet=sheet,
+        encoding=settings.encoding,
+        label=settings.label,
+        labels_optional=True,
+    )
     if (distinct := len({text.strip() for text in batch.texts} - {""})) < least:
         raise CoveyError(f"{path.name} has {distinct} distinct texts, and needs at least {least}.")
     return batch

@@ -76,7 +76,7 @@ class Corpus:
 def load_corpus(dataset: Dataset) -> Corpus:
     """Read or download a dataset, without its empty texts."""
     if dataset.file:
-        table = read_table(dataset.file, dataset.sheet)
+        table = read_table(dataset.file, dataset.sheet, dataset.encoding)
         texts = texts_of(table, text_columns(table, dataset.text, dataset.label))
         rows = list(zip(texts, labels_of(table, dataset.label), strict=True))
     else:

@@ -87,11 +87,11 @@ class Shard:
 
     def _label(self, file: Path, folder: Path) -> dict[str, Any]:
         try:
-            batch = read(file, self.settings.text, on_disk=True)
+            batch = read(file, self.settings.text, encoding=self.settings.encoding, on_disk=True)
             table, texts = batch.table, batch.texts
         except CoveyError:
-            table, texts = read_table(file), []  # an export's empty part has only a header
-            if len(table.rows):
+            table, texts = read_table(file, encoding=self.settings.encoding), []
+            if len(table.rows):  # an export's empty part has only a header, and is no fault
                 raise
         answers = _model(self.model).answers(texts)
         if self.settings.vectors:
