@@ -18,15 +18,14 @@ from processes import HERE, bertopic_python, kept
 from tables import publish
 
 from covey import TextClusterer
-from covey.arrays import unit_rows
+from covey.compute.arrays import unit_rows
+from covey.disk.files import write_json
 from covey.encoders.load import DEFAULT_ENCODER, encode
 from covey.experiments.fingerprint import code_hash
-from covey.experiments.shared_steps import SharedSteps
-from covey.files import write_json
 from covey.metrics.agreement import label_scores
+from covey.model.corpus import corpus_of as distinct_texts_of
 from covey.reading.catalog import catalog
-from covey.reading.corpus import Corpus, Dataset, load_corpus
-from covey.text.distinct import distinct_texts
+from covey.reading.dataset import Dataset, LabelledTexts, load_dataset
 
 PAGE, SEEDS = "accuracy.md", (0, 1, 2)
 ABLATIONS = {
@@ -41,30 +40,28 @@ ABLATIONS = {
 
 
 @cache
-def corpus_of(name: str) -> Corpus:
-    return load_corpus(Dataset(name))
+def corpus_of(name: str) -> LabelledTexts:
+    return load_dataset(Dataset(name))
 
 
-def scored(corpus: Corpus, clusters: np.ndarray) -> dict[str, float]:
+def scored(corpus: LabelledTexts, clusters: np.ndarray) -> dict[str, float]:
     scores = {name: 100 * value for name, value in label_scores(corpus.labels, clusters).items()}
     return scores | {"k": len(set(clusters))}
 
 
-def covey_run(corpus: Corpus, seed=0, give_k=True, method="diffusion", **parameters) -> dict:
+def covey_run(corpus: LabelledTexts, seed=0, give_k=True, method="diffusion", **parameters) -> dict:
     def work() -> dict:
         k = corpus.cluster_count("classes") if give_k else None
         model = TextClusterer(method, k, seed, method_params=parameters)
-        return scored(
-            corpus, model.fit(corpus.texts, runner=SharedSteps(Path(".work/steps"))).labels_
-        )
+        return scored(corpus, model.fit(corpus.texts).labels_)
 
     code = code_hash("covey.methods." + method.replace("-", "_"))
     return kept("accuracy", [corpus.digest(), seed, give_k, method, parameters, code], work)
 
 
-def name_of_class(corpus: Corpus, names: np.ndarray) -> dict[str, str]:
+def name_of_class(corpus: LabelledTexts, names: np.ndarray) -> dict[str, str]:
     """Return, for each class, the name of the cluster that holds most of it."""
-    return pd.Series(names).groupby(corpus.labels).agg(lambda own: own.mode()[0]).to_dict()
+    return pd.Series(names).groupby(corpus.labels).agg(lambda group: group.mode()[0]).to_dict()
 
 
 @cache
@@ -73,13 +70,13 @@ def peers_process(env: Path) -> subprocess.Popen:
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
-def peers_run(corpus: Corpus, seed: int, env: Path) -> dict:
+def peers_run(corpus: LabelledTexts, seed: int, env: Path) -> dict:
     def work() -> dict:
-        found = distinct_texts(corpus.texts)
+        distinct = distinct_texts_of(corpus.texts)
         with tempfile.TemporaryDirectory() as folder:
             np.save(
                 Path(folder, "in.npy"),
-                unit_rows(encode(DEFAULT_ENCODER, found.texts))[found.of_row],
+                unit_rows(encode(DEFAULT_ENCODER, distinct.texts))[distinct.place_of_row],
             )
             job = {"texts": corpus.texts, "k": corpus.cluster_count("classes"), "seed": seed}
             write_json(Path(folder, "job.json"), job)
@@ -87,7 +84,7 @@ def peers_run(corpus: Corpus, seed: int, env: Path) -> dict:
             peers_process(env).stdout.readline()
             runs = dict(np.load(Path(folder, "out.npz")))
         names = name_of_class(corpus, runs.pop("names")[runs["BERTopic"]])
-        return {"scores": {peer: scored(corpus, own) for peer, own in runs.items()}, "names": names}
+        return {"scores": {peer: scored(corpus, ids) for peer, ids in runs.items()}, "names": names}
 
     return kept("accuracy", [corpus.digest(), seed, "peers"], work)
 
@@ -116,9 +113,11 @@ def peers(arguments: argparse.Namespace) -> None:
             "Covey": with_k["acc"].mean(),
             **{f"seed {seed}": acc for seed, acc in zip(SEEDS, with_k["acc"], strict=True)},
         }
-        found = {peer: others[peer] for peer in ("BERTopic", "EVoC")} | {"Covey": without.mean()}
-        chosen[name] = {peer: scores["ami"] for peer, scores in found.items()}
-        chosen[name] |= {f"k: {peer}": f"{scores['k']:.0f}" for peer, scores in found.items()}
+        by_program = {peer: others[peer] for peer in ("BERTopic", "EVoC")} | {
+            "Covey": without.mean()
+        }
+        chosen[name] = {peer: scores["ami"] for peer, scores in by_program.items()}
+        chosen[name] |= {f"k: {peer}": f"{scores['k']:.0f}" for peer, scores in by_program.items()}
         chosen[name]["k: true"] = str(corpus.cluster_count("classes"))
     publish(PAGE, "k-given", with_mean(given))
     publish(PAGE, "k-chosen", with_mean(chosen))
@@ -136,7 +135,7 @@ def ablations(arguments: argparse.Namespace) -> None:
     publish("diffusion.md", "ablations", pd.DataFrame(rows).T.rename_axis("Variant"))
 
 
-def varied(corpus: Corpus) -> dict[str, Corpus]:
+def varied(corpus: LabelledTexts) -> dict[str, LabelledTexts]:
     table = pd.DataFrame({"text": corpus.texts, "label": corpus.labels}).sample(
         frac=1, random_state=0
     )
@@ -148,17 +147,24 @@ def varied(corpus: Corpus) -> dict[str, Corpus]:
         "Balanced, 40 a class": table[place < 40],
         "Skewed, 600 / rank": table[place < 600 / (1 + rank)],
     }
-    return {title: Corpus(list(part["text"]), list(part["label"])) for title, part in parts.items()}
+    return {
+        title: LabelledTexts(list(part["text"]), list(part["label"]))
+        for title, part in parts.items()
+    }
 
 
 def variations(arguments: argparse.Namespace) -> None:
     rows = []
     for name in arguments.corpora:
         for title, corpus in varied(corpus_of(name)).items():
-            plain, own = (covey_run(corpus, method=m)["acc"] for m in ("avg-sbert", "diffusion"))
+            plain, default = (
+                covey_run(corpus, method=m)["acc"] for m in ("avg-sbert", "diffusion")
+            )
             free = covey_run(corpus, give_k=False)
             near = 0.5 <= free["k"] / corpus.cluster_count("classes") <= 2
-            rows.append([title, plain, own, 100.0 * (own > plain - 1), free["ami"], 100.0 * near])
+            rows.append(
+                [title, plain, default, 100.0 * (default > plain - 1), free["ami"], 100.0 * near]
+            )
     titles = ["k-means ACC", "Covey ACC", "% within 1 or ahead", "AMI, no k", "% with k within 2x"]
     table = pd.DataFrame(rows, columns=["Variation", *titles]).groupby("Variation", sort=False)
     publish(PAGE, "variations", table.mean())
@@ -176,9 +182,9 @@ def guidance(arguments: argparse.Namespace) -> None:
                 [
                     100
                     * label_scores(
-                        labels[~shown], model.fit_predict(corpus.texts, examples=own)[~shown]
+                        labels[~shown], model.fit_predict(corpus.texts, examples=examples)[~shown]
                     )["acc"]
-                    for own in (None, labels.where(shown))
+                    for examples in (None, labels.where(shown))
                 ]
             )
         rows[title] = dict(zip(["Unguided", "Guided"], np.mean(scores, axis=0), strict=True))
@@ -209,23 +215,23 @@ def savings(arguments: argparse.Namespace) -> None:
             "Half fitted, shortcut": half,
         }
         runs = {
-            title: pd.DataFrame(covey_run(corpus, seed, **own) for seed in SEEDS).mean()
-            for title, own in settings.items()
+            title: pd.DataFrame(covey_run(corpus, seed, **saving) for seed in SEEDS).mean()
+            for title, saving in settings.items()
         }
         rows[name] = {title: "{acc:.1f} / {ami:.1f}".format(**run) for title, run in runs.items()}
-        novel[name] = {title: flagged(corpus, own) for title, own in settings.items()}
+        novel[name] = {title: flagged(corpus, saving) for title, saving in settings.items()}
     publish("scale.md", "savings", pd.DataFrame(rows).T.rename_axis("ACC / AMI"))
     publish("scale.md", "novel", pd.DataFrame(novel).T.rename_axis("Known / unknown"))
 
 
-def flagged(corpus: Corpus, parameters: dict) -> str:
+def flagged(corpus: LabelledTexts, parameters: dict) -> str:
     """Fit without a fifth of the classes, and say how much of them and of the others is novel."""
     texts, random = np.array(corpus.texts, object), np.random.default_rng(0)
     classes = random.permutation(np.unique(corpus.labels))
     unknown = np.isin(corpus.labels, classes[: len(classes) // 5])
     held = random.random(len(texts)) < 0.05
     model = TextClusterer(method_params=parameters).fit(texts[~held & ~unknown])
-    shares = (model.assign(texts[held & own])["novel"].mean() for own in (~unknown, unknown))
+    shares = (model.assign(texts[held & part])["novel"].mean() for part in (~unknown, unknown))
     return " / ".join(f"{100 * share:.0f}" for share in shares)
 
 
@@ -233,7 +239,7 @@ def names(arguments: argparse.Namespace) -> None:
     rows, examples = {}, []
     for name in ("banking77", "stackoverflow", "20ng"):
         corpus = corpus_of(name)
-        model = TextClusterer().fit(corpus.texts, runner=SharedSteps(Path(".work/steps")))
+        model = TextClusterer().fit(corpus.texts)
         table = pd.DataFrame(
             {
                 "Covey": name_of_class(
@@ -245,8 +251,8 @@ def names(arguments: argparse.Namespace) -> None:
         truth = unit_rows(encode(DEFAULT_ENCODER, [re.sub(r"[\W_]", " ", n) for n in table.index]))
         rows[name] = {
             program: 100
-            * float((unit_rows(encode(DEFAULT_ENCODER, list(own))) * truth).sum(axis=1).mean())
-            for program, own in table.items()
+            * float((unit_rows(encode(DEFAULT_ENCODER, list(given))) * truth).sum(axis=1).mean())
+            for program, given in table.items()
         }
         examples.append(table[:: len(table) // 5][:5])
     publish(PAGE, "name-likeness", pd.DataFrame(rows).T.rename_axis("Corpus"))

@@ -6,8 +6,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from covey import progress
 from covey.cli.main import run
+from covey.messages import progress
 
 target, seconds = Path(sys.argv.pop(1)), Counter()
 current, since = "start and read", time.perf_counter()

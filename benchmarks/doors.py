@@ -14,7 +14,7 @@ import psutil
 from inputs import corpus_of
 from processes import HERE, measure
 
-from covey.files import cache_folder
+from covey.disk.files import cache_folder
 from covey.servers.loopback import free_port, wait_until_up
 
 COVEY = [sys.executable, "-m", "covey"]
@@ -25,12 +25,12 @@ tune_process()
 from pathlib import Path
 from covey.experiments.settings import read_settings
 from covey.experiments.trial import run_trial
-from covey.reading.corpus import load_corpus
+from covey.reading.dataset import load_dataset
 settings = read_settings()
-corpora = {name: load_corpus(settings.dataset(name)) for name in settings.datasets}
+corpora = {name: load_dataset(settings.dataset(name)) for name in settings.datasets}
 for trial in settings.trials():
     folder = Path("plain", trial.dataset, trial.name)
-    assert not run_trial(trial, corpora[trial.dataset], folder, Path("plain/steps")).error
+    assert not run_trial(trial, corpora[trial.dataset], folder).error
 """
 
 

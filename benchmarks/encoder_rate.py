@@ -7,7 +7,7 @@ import onnx
 from inputs import corpus_of
 from onnx import helper, numpy_helper
 
-from covey.cores import on_all_cores
+from covey.compute.cores import on_all_cores
 from covey.encoders.export_cache import export_of
 from covey.encoders.load import DEFAULT_ENCODER, load_encoder
 from covey.encoders.onnx_encoder import open_session

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from covey.reading.corpus import Corpus, Dataset, load_corpus
+from covey.reading.dataset import Dataset, LabelledTexts, load_dataset
 
 
-def corpus_of(case: str) -> Corpus:
+def corpus_of(case: str) -> LabelledTexts:
     """Return NAME whole, or NAME-N: N of its rows, or N spliced texts if it has fewer."""
     name, _, rows = case.partition("-")
-    whole = load_corpus(Dataset(name))
+    whole = load_dataset(Dataset(name))
     if int(rows or 0) > len(whole.texts):
         return spliced(whole, int(rows))
-    return load_corpus(Dataset(name, rows=int(rows))) if rows else whole
+    return load_dataset(Dataset(name, rows=int(rows))) if rows else whole
 
 
-def spliced(corpus: Corpus, count: int) -> Corpus:
+def spliced(corpus: LabelledTexts, count: int) -> LabelledTexts:
     """Make distinct texts, each the first half of one text and the second of one of its class."""
     random, words = np.random.default_rng(0), [text.split() for text in corpus.texts]
     labels = np.array(corpus.labels)
@@ -24,4 +24,4 @@ def spliced(corpus: Corpus, count: int) -> Corpus:
         label = corpus.labels[row := random.integers(len(words))]
         first, second = words[row], words[kin[label][random.integers(len(kin[label]))]]
         made.setdefault(" ".join(first[: len(first) // 2] + second[len(second) // 2 :]), label)
-    return Corpus(list(made), list(made.values()))
+    return LabelledTexts(list(made), list(made.values()))

@@ -24,14 +24,14 @@ def without_outliers(labels, vectors):
 def run(vectors, texts, k, seed):
     topics = BERTopic()
     topics.umap_model.random_state = seed
-    found, _ = topics.fit_transform(texts, vectors)
+    clusters, _ = topics.fit_transform(texts, vectors)
     reduced = topics.umap_model.embedding_
     return {
         "names": [
-            ", ".join(word for word, _ in topics.get_topic(n)[:4]) for n in range(max(found) + 1)
+            ", ".join(word for word, _ in topics.get_topic(n)[:4]) for n in range(max(clusters) + 1)
         ],
         "UMAP + k-means": KMeans(k, n_init=5, random_state=seed).fit_predict(reduced),
-        "BERTopic": without_outliers(np.array(found), vectors),
+        "BERTopic": without_outliers(np.array(clusters), vectors),
         "EVoC": without_outliers(EVoC(random_state=seed).fit_predict(vectors), vectors),
     }
 

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from covey.files import hash_of, read_json, write_json
+from covey.disk.files import hash_of, read_json, write_json
 
 HERE = Path(__file__).parent
 # A child's peak memory starts at its parent's, so a small process stands between the two.

@@ -19,9 +19,9 @@ from inputs import corpus_of
 from processes import HERE, bertopic_python, kept, measure
 from tables import publish
 
-from covey.files import read_json
+from covey.disk.files import read_json
 from covey.metrics.agreement import label_scores
-from covey.reading.corpus import Corpus
+from covey.reading.dataset import LabelledTexts
 
 PAGE, PEERS = "speed.md", ("BERTopic", "EVoC", "k-means")
 TITLES = {"diffusion": "Covey", "EVoC": "ST + EVoC", "k-means": "ST + k-means"}
@@ -38,7 +38,7 @@ CASES = {
 ENCODED = ("stackoverflow-5000", "20ng-500")
 STAGES = {
     **dict.fromkeys(["clean", "preprocess", "count", "weight"], "words"),
-    **dict.fromkeys(["diffuse", "merge tree", "refine", "shortcut"], "group"),
+    **dict.fromkeys(["diffuse", "merge tree", "refine"], "group"),
     "report": "report and write",
 }
 
@@ -49,7 +49,7 @@ def warm_up(program: str, env: Path) -> None:
     run(program, corpus_of("stackoverflow-300"), env)
 
 
-def run(program: str, corpus: Corpus, env: Path) -> dict:
+def run(program: str, corpus: LabelledTexts, env: Path) -> dict:
     """Time one program from CSV to CSV. Only k-means is told the number of clusters."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -62,10 +62,10 @@ def run(program: str, corpus: Corpus, env: Path) -> dict:
             command = [sys.executable, HERE / "covey_timed.py", stages, "cluster", source]
             costs = measure([*command, "--method", program, "--out", folder])
             costs["stages"] = read_json(stages)
-        found = pd.read_csv(answers, skip_blank_lines=False)["cluster"].fillna(-1).to_numpy(int)
+        clusters = pd.read_csv(answers, skip_blank_lines=False)["cluster"].fillna(-1).to_numpy(int)
     # A peer's outliers (-1) are scored as one more cluster.
-    ami = 100 * label_scores(corpus.labels, found + 1)["ami"]
-    return costs | {"ami": ami, "clusters": len(set(found) - {-1})}
+    ami = 100 * label_scores(corpus.labels, clusters + 1)["ami"]
+    return costs | {"ami": ami, "clusters": len(set(clusters) - {-1})}
 
 
 def cell(case: str, program: str, env: Path) -> dict:
@@ -79,25 +79,29 @@ def cell(case: str, program: str, env: Path) -> dict:
 def beside_peers(cases: dict[str, tuple[str, ...]], env: Path) -> pd.DataFrame:
     rows = []
     for case, programs in cases.items():
-        own = cell(case, programs[0], env)["seconds"]
+        coveys_seconds = cell(case, programs[0], env)["seconds"]
         for program in programs:
-            found, covey = cell(case, program, env), program not in PEERS
+            costs, covey = cell(case, program, env), program not in PEERS
             rows.append(
                 {
                     "Input": case if covey else "",
                     "Program": TITLES.get(program, program),
-                    "Seconds": found["seconds"],
-                    "Peak MB": f"{found['peak_mb']:,.0f}",
-                    "AMI": found["ami"],
-                    "Clusters": found["clusters"],
-                    "Covey is faster by": "" if covey else f"{found['seconds'] / own:.1f}x",
+                    "Seconds": costs["seconds"],
+                    "Peak MB": f"{costs['peak_mb']:,.0f}",
+                    "AMI": costs["ami"],
+                    "Clusters": costs["clusters"],
+                    "Covey is faster by": ""
+                    if covey
+                    else f"{costs['seconds'] / coveys_seconds:.1f}x",
                 }
             )
     return pd.DataFrame(rows).set_index("Input")
 
 
 def peers(arguments: argparse.Namespace) -> None:
-    cases = {case: ("diffusion", *(PEERS if arguments.all else own)) for case, own in CASES.items()}
+    cases = {
+        case: ("diffusion", *(PEERS if arguments.all else usual)) for case, usual in CASES.items()
+    }
     publish(PAGE, "peers", beside_peers(cases, arguments.env))
     seconds = pd.DataFrame({c: cell(c, "diffusion", arguments.env)["stages"] for c in CASES})
     stages = seconds.groupby(lambda name: STAGES.get(name, name), sort=False).sum()

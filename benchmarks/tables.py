@@ -21,7 +21,7 @@ def publish(page: str, name: str, table: pd.DataFrame) -> None:
     text, path = markdown(table), DOCS / page
     print(f"{name}\n{text}\n", flush=True)
     place = re.compile(f"(<!-- {name} -->\n).*?(<!-- end -->)", re.DOTALL)
-    content, found = place.subn(lambda marks: f"{marks[1]}{text}\n{marks[2]}", path.read_text())
-    if not found:
+    content, places = place.subn(lambda marks: f"{marks[1]}{text}\n{marks[2]}", path.read_text())
+    if not places:
         raise SystemExit(f"{path} has no place for {name}.")
     path.write_text(content)

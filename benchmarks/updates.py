@@ -20,12 +20,12 @@ from covey import TextClusterer
 from covey.encoders.load import DEFAULT_ENCODER
 from covey.encoders.original import load_original
 from covey.metrics.agreement import label_scores
-from covey.reading.corpus import Dataset, load_corpus
+from covey.reading.dataset import Dataset, load_dataset
 
 
 def held_out_run(name: str, seed: int) -> dict[str, float]:
     """Fit without a tenth of the texts and a fifth of the classes, then bring them in."""
-    corpus, random = load_corpus(Dataset(name)), np.random.default_rng(seed)
+    corpus, random = load_dataset(Dataset(name)), np.random.default_rng(seed)
     texts, labels = np.array(corpus.texts, object), np.array(corpus.labels, object)
     classes = np.unique(labels)
     unknown = np.isin(labels, random.permutation(classes)[: len(classes) // 5])
@@ -37,7 +37,7 @@ def held_out_run(name: str, seed: int) -> dict[str, float]:
 
     model = TextClusterer(random_state=seed).fit(texts[first])
     answers = model.assign(texts[held])
-    usual = pd.Series(labels[first]).groupby(model.labels_).agg(lambda own: own.mode()[0])
+    usual = pd.Series(labels[first]).groupby(model.labels_).agg(lambda group: group.mode()[0])
     right = usual[answers["cluster"]].to_numpy() == labels[held]
     order = np.argsort(answers["confidence"].to_numpy(), kind="stable")
     row = {
@@ -52,8 +52,8 @@ def held_out_run(name: str, seed: int) -> dict[str, float]:
     }
     changed, everything = 0, np.ones(len(texts), bool)
     for batch in np.array_split(random.permutation(np.flatnonzero(~first)), 10):
-        names = model.fitted_.names
-        changed += len(names.items() - model.partial_fit(texts[batch]).fitted_.names.items())
+        names = model.model_.names
+        changed += len(names.items() - model.partial_fit(texts[batch]).model_.names.items())
     return row | {
         "Ids or names changed by ten updates": float(changed),
         "AMI after ten updates": ami(everything, model),
@@ -78,8 +78,8 @@ def seconds(work: Callable[[], object]) -> float:
 def speed() -> None:
     os.environ["COVEY_VECTOR_CACHE_MB"] = "0"
     old, new = (
-        load_corpus(Dataset("stackoverflow")).texts,
-        load_corpus(Dataset("banking77", rows=1200)).texts,
+        load_dataset(Dataset("stackoverflow")).texts,
+        load_dataset(Dataset("banking77", rows=1200)).texts,
     )
     model, original = TextClusterer().fit(old), load_original(DEFAULT_ENCODER).model
     copy.copy(model).partial_fit(new[1000:])  # loads the compiled code

@@ -6,7 +6,7 @@ import os
 import sys
 
 from covey.cli.main import tune_process
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 from flows.commands import jobs, serving, stages
 
 _COMMANDS = {

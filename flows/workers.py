@@ -8,7 +8,7 @@ from prefect.settings import PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED, tempor
 
 import flows
 import tasks
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 from covey.remote.settings import Dask
 from tasks.work import as_task, task_named
 

@@ -1,21 +1,23 @@
 """Tasks that take one file into the registered model."""
 
-import copy
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from covey import CoveyError, TextClusterer
-from covey.model.updating import batch_identity, has_batch
+from covey.messages.errors import CoveyError
+from covey.model.assigning.assign import assign
+from covey.model.corpus import corpus_of
+from covey.model.fitting.fit import fit
+from covey.model.model import BatchId, Model
+from covey.model.updating.update import update
 from covey.operations import gate
 from covey.operations.inbox import file_away, read_batch
 from covey.operations.settings import Ingest
-from covey.output.results import Outcome, write_results
+from covey.output.results import write_results
 from covey.reading.batch import Batch
-from covey.text.distinct import distinct_texts
 from covey.tracking.registry import Record, Registry
 from covey.tracking.store import open_store
 from tasks.work import as_task
@@ -35,8 +37,8 @@ class _Registered:
     """The registry when work on a file began: the version to build on, and the one in service."""
 
     head_version: int
-    head: TextClusterer
-    champion: TextClusterer
+    head: Model
+    champion: Model
 
 
 def take_in(path: Path, settings: Ingest) -> Receipt:
@@ -48,43 +50,39 @@ def take_in(path: Path, settings: Ingest) -> Receipt:
     except CoveyError as error:
         file_away(path, str(error))
         return Receipt(f"Set aside: {error}")
-    if before and _has_taken_in(before.head, batch):
+    corpus, source = corpus_of(batch.texts), batch.table.digest()
+    batch_id = BatchId.of(corpus, source)
+    if before and batch_id.is_among(before.head.batches):
         file_away(path)
         return Receipt("Taken in before; nothing changed.")
 
-    source = batch.table.digest()
-    model = copy.copy(before.head) if before else _new_model(settings)
-    update = partial(model.partial_fit, batch.texts, source=source)
-    as_task("update" if before else "fit", update, retry=True)
+    if before:
+        taken_in = as_task("update", partial(update, before.head, corpus, source), retry=True)
+    else:
+        taken_in = as_task("fit", partial(fit, settings.config, corpus, source=source), retry=True)
+    model = taken_in.model
     verdict = None
     if before:
         verdict = as_task("judge", partial(_judge, model, before, batch, settings), retry=True)
     promote = verdict is None or verdict.passed
 
-    # Dashboards get the ids that are being served.
-    serving = before.champion if before and not promote else model
-    outcome = Outcome("update" if promote else "assign", batch, serving)
+    # Dashboards get the ids that are being served, and the same columns from the first file on.
+    served = replace(taken_in, kind="update")
+    if before and not promote:
+        served = as_task("assign", partial(assign, before.champion, corpus), retry=True)
     folder = Path(settings.outbox, f"{re.sub(r'[^A-Za-z0-9_-]', '_', path.stem)[:80]}-{source[:8]}")
-    as_task("assign", partial(write_results, folder, outcome, with_model=False), retry=True)
+    write = partial(write_results, folder, served, batch, served.scores(batch.labels))
+    as_task("write results", partial(write, with_model=False), retry=True)
 
     reason = str(verdict or "the first model")
     tags = {"covey.file": path.name, "covey.reason": reason}
     scores = verdict.scores if verdict else {}
-    record = Record(path.name, tags, scores, {"changes": model.changes_}, folder / "report.html")
-    register = partial(_register, settings.model, model, record, promote, before, batch)
+    record = Record(path.name, tags, scores, {"changes": taken_in.changes}, folder / "report.html")
+    register = partial(_register, settings.model, model, record, promote, before, batch_id)
     version, run = as_task("register", register, retry=True)
     file_away(path)
     fate = "is the champion" if promote else "was refused"
-    return Receipt(f"Version {version} {fate}: {reason}.", run, model.changes_)
-
-
-def _has_taken_in(model: TextClusterer, batch: Batch) -> bool:
-    identity = batch_identity(distinct_texts(batch.texts), batch.table.digest())
-    return has_batch(model.fitted_, identity)
-
-
-def _new_model(settings: Ingest) -> TextClusterer:
-    return TextClusterer(settings.method, settings.k, method_params=settings.method_params)
+    return Receipt(f"Version {version} {fate}: {reason}.", run, taken_in.changes)
 
 
 def _load_registered(name: str) -> _Registered | None:
@@ -98,9 +96,7 @@ def _load_registered(name: str) -> _Registered | None:
         return _Registered(int(head.version), model, model if same else registry.load(champion))
 
 
-def _judge(
-    model: TextClusterer, before: _Registered, batch: Batch, settings: Ingest
-) -> gate.Verdict:
+def _judge(model: Model, before: _Registered, batch: Batch, settings: Ingest) -> gate.Verdict:
     if not settings.held_out:
         return gate.rehearse(before.head, before.champion, batch, settings.metric)
     held = read_batch(Path(settings.held_out), settings)
@@ -109,11 +105,11 @@ def _judge(
 
 def _register(
     name: str,
-    model: TextClusterer,
+    model: Model,
     record: Record,
     promote: bool,
     before: _Registered | None,
-    batch: Batch,
+    batch_id: BatchId,
 ) -> tuple[int, tuple[str, str]]:
     """Return the number of the version that holds the batch, and its experiment and run."""
     with open_store() as store:
@@ -121,9 +117,9 @@ def _register(
         version = registry.head()
         if version is None or (before and before.head_version == int(version.version)):
             version = registry.add(model, record, promote)
-        elif _has_taken_in(registry.load(version), batch):
+        elif batch_id.is_among(registry.load(version).batches):
             registry.settle()  # an earlier try got this far
         else:
-            raise CoveyError(f"{name} was edited meanwhile. The next run takes {batch.name} in.")
+            raise CoveyError(f"{name} was edited meanwhile. The next run takes {record.title} in.")
         run = store.client.get_run(str(version.run_id)).info
     return int(version.version), (run.experiment_id, run.run_id)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 
 Returned = TypeVar("Returned")
 _RETRY_DELAYS = [2.0, 10.0, 30.0]

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from covey.encoders.probe import PROBE_TEXTS
+
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared" / "data"
 
@@ -39,6 +41,17 @@ def hashing_encoder(texts):
     return np.array(
         [sum(map(vector, text.lower().replace(".", " ").split() or "-")) for text in texts]
     )
+
+
+class RecordingEncoder:
+    """Notes the texts that it encodes, other than the fixed ones by which a model knows it."""
+
+    def __init__(self, encoder=hashing_encoder):
+        self.encoder, self.texts = encoder, []
+
+    def encode(self, texts):
+        self.texts += [text for text in texts if text not in PROBE_TEXTS]
+        return self.encoder(texts)
 
 
 def write_rows(path, rows):

@@ -22,7 +22,7 @@ TWO_TEXTS = b"oven flour\ngoal striker"
 
 @pytest.fixture(scope="module")
 def model():
-    return covey.TextClusterer("lsi", 3).fit(planted()[0])
+    return covey.TextClusterer("lsi", 3).fit(planted()[0]).model_
 
 
 @pytest.fixture
@@ -108,7 +108,10 @@ def test_a_shard_with_only_a_header_counts_as_empty(model, tmp_path):
     assert shard()["rows"] == 0
     written = (tmp_path / "out/part.csv.assignments.csv").read_text("utf-8-sig")
     assert written.strip() == "id,text,cluster,cluster_name,confidence,novel"
-    assert np.load(tmp_path / "out/part.csv.vectors.npy").shape == (0, model.embed(["a"]).shape[1])
+    assert np.load(tmp_path / "out/part.csv.vectors.npy").shape == (
+        0,
+        covey.TextClusterer.around(model).embed(["a"]).shape[1],
+    )
 
 
 def test_shards_are_read_in_the_encoding_that_is_set(model, tmp_path):

@@ -39,7 +39,7 @@ def test_neighbours_equal_those_of_the_full_matrix(seed, size):
 
 
 def test_the_graph_is_built_without_an_n_by_n_matrix(monkeypatch):
-    monkeypatch.setattr("covey.cores.core_count", lambda: 2)
+    monkeypatch.setattr("covey.compute.cores.core_count", lambda: 2)
     vectors = np.random.default_rng(0).normal(size=(15_000, 4)).astype(np.float32)
     tracemalloc.start()
     neighbour_graph(vectors, count=5)
@@ -75,7 +75,7 @@ def test_modularity_of_two_triangles_joined_by_an_edge():
 
 def test_tfidf_equals_scikit_learns(messages):
     tokens = tokenise(messages)
-    counts = terms.count_terms(tokens, terms.index_of(terms.vocabulary_of(tokens, 2)))
+    counts = terms.count_terms(tokens, terms.index_of(terms.words_of(tokens, 2)))
     expected = TfidfVectorizer(analyzer=list, min_df=2, sublinear_tf=True).fit_transform(tokens)
     assert abs(terms.tfidf(counts, terms.inverse_frequency(counts)) - expected).max() < 1e-6
 

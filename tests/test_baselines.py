@@ -6,7 +6,7 @@ from scipy import linalg, sparse
 from scipy.optimize import linear_sum_assignment
 
 from covey import CoveyError, TextClusterer
-from covey.arrays import stochastic
+from covey.compute.arrays import stochastic
 from covey.encoders.word_vectors import load_word_vectors
 from covey.grouping.wasserstein import transport
 from covey.metrics.agreement import label_scores
@@ -69,7 +69,7 @@ def test_lpp_solves_its_generalised_eigenproblem():
 def test_sif_leaves_nothing_of_the_common_direction(word_vectors):
     texts = ["oven flour", "oven butter", "rocket orbit", "goal oven"]
     model = TextClusterer("sif", 2).fit(texts)
-    assert abs(model.transform(texts) @ model.fitted_.steps[2].common_).max() < 1e-5
+    assert abs(model.transform(texts) @ model.model_.method.representation[-1].common_).max() < 1e-5
 
 
 @pytest.mark.parametrize("method", ["avg-glove", "sif", "d2c"])

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from covey import disk_cache
 from covey.cli.main import main
-from covey.cores import meanwhile, on_all_cores
+from covey.compute.cores import meanwhile, on_all_cores
+from covey.disk import disk_cache
 from covey.encoders import word_vectors
 from covey.encoders.load import encode
 from covey.encoders.vector_cache import cached
@@ -170,7 +170,7 @@ def test_a_run_trims_the_cache_once_at_its_end(cache):
     old.write_bytes(bytes(10**6))
     os.utime(old, (1e9, 1e9))
     code = (
-        "import numpy as np; from covey import disk_cache as cache;"
+        "import numpy as np; from covey.disk import disk_cache as cache;"
         "[cache.remembered(lambda rows: -rows)(np.full(500, n)) for n in range(3)];"
         "assert len(cache.entries()) == 4"
     )

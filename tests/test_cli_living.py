@@ -63,7 +63,7 @@ def test_edits_from_the_command_line_reach_an_inheriting_refit():
 # Forks before it starts any thread, and is killed just before its nth change to a file.
 KILLED_UPDATE = """
 import os, signal, sys
-import covey.cli.commands, covey.methods.avg_glove, covey.model.clusterer, nltk
+import covey.cli.commands, covey.methods.avg_glove, covey.estimator.clusterer, nltk
 from covey.cli.main import main
 
 def count(event, arguments):

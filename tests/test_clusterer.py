@@ -15,7 +15,7 @@ from sklearn.preprocessing import FunctionTransformer
 import covey
 from covey import CoveyError, TextClusterer
 from covey.metrics.agreement import label_scores
-from tests.support import hashing_encoder, planted
+from tests.support import RecordingEncoder, hashing_encoder, planted
 
 TEXTS, LABELS = planted()
 
@@ -51,14 +51,9 @@ def test_it_works_at_the_end_and_in_the_middle_of_a_pipeline():
 
 
 def test_duplicates_are_encoded_once_and_counted_each_time():
-    seen = []
-
-    def encoder(texts):
-        seen.extend(texts)
-        return hashing_encoder(texts)
-
+    encoder = RecordingEncoder()
     model = TextClusterer(encoder=encoder).fit([*TEXTS, *[TEXTS[0]] * 1000, None])
-    assert sorted(seen) == sorted(TEXTS)
+    assert sorted(encoder.texts) == sorted(TEXTS)
     assert list(model.clusters_["size"]) == [1030, 30, 30]
 
 

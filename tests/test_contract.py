@@ -7,10 +7,11 @@ import pytest
 from sklearn.metrics import homogeneity_score
 
 import covey
-from covey.arrays import dense
-from covey.experiments.shared_steps import SharedSteps
+from covey.compute.arrays import dense
 from covey.methods.registry import METHODS, defaults_of
 from covey.metrics.agreement import label_scores
+from covey.model.saving.storage import load_model
+from covey.steps.state import State
 from tests.support import hashing_encoder, planted
 
 TEXTS, LABELS = planted()
@@ -47,8 +48,11 @@ def test_no_vector_holds_numbers_so_small_that_arithmetic_crawls(model):
     assert sizes[sizes > 0].min() > 1e-18
 
 
-def test_a_fitted_text_gets_its_fitted_cluster(model):
-    assert (model.predict(TEXTS[::-1]) == model.labels_[::-1]).all()
+def test_the_steps_put_a_fitted_text_into_its_fitted_cluster(model):
+    # `predict` would only look the texts up by their hashes.
+    method = model.model_.method
+    groups = method.place(method.preprocess(State(texts=TEXTS))).groups
+    assert (model.model_.cluster_of_group[groups] == model.labels_).all()
 
 
 def test_an_answer_does_not_depend_on_the_batch_and_leaves_the_model_alone(model):
@@ -74,10 +78,18 @@ def test_saving_changes_no_answer(model, tmp_path):
     np.testing.assert_array_equal(dense(loaded.transform(NEW)), dense(model.transform(NEW)))
 
 
-def test_row_order_repeats_and_shared_steps_change_nothing(model, tmp_path):
-    for _ in ("computed", "read back"):
-        again = build(model.method).fit(TEXTS[::-1] * 2, runner=SharedSteps(tmp_path))
-        assert (again.labels_[: len(TEXTS)] == model.labels_[::-1]).all()
+def test_each_step_comes_back_as_its_own_class(model, tmp_path):
+    def classes(method):
+        parts = method.cleaning, method.preprocessing, method.representation, method.grouping
+        return [type(method.encoding), *(type(step) for part in parts for step in part)]
+
+    model.save(tmp_path)
+    assert classes(load_model(tmp_path).method) == classes(model.model_.method)
+
+
+def test_row_order_and_repeats_change_nothing(model):
+    again = build(model.method).fit(TEXTS[::-1] * 2)
+    assert (again.labels_[: len(TEXTS)] == model.labels_[::-1]).all()
     assert (again.predict(NEW) == model.predict(NEW)).all()
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from covey.cores import on_all_cores
+from covey.compute.cores import on_all_cores
 
 
 def blas_threads(_=None):

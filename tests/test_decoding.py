@@ -48,6 +48,11 @@ def test_a_code_page_is_detected(tmp_path, encoding, text, beside):
     assert covey.read(saved(tmp_path, [*beside, text], encoding)).texts == [*beside, text]
 
 
+@pytest.mark.parametrize("encoding", ["cp850", "cp437", "iso8859_15", "mac_roman"])
+def test_an_older_code_page_is_detected_in_a_file_with_many_accents(tmp_path, encoding):
+    assert covey.read(saved(tmp_path, GERMAN, encoding)).texts == GERMAN
+
+
 @pytest.mark.parametrize("texts", [GERMAN, ["包裹没有送到 呢"] * 40, [*ENGLISH[1:], "It’s off"]])
 def test_a_broken_byte_is_refused_by_its_line_and_costs_one_cell_on_request(tmp_path, texts):
     path = saved(tmp_path, texts, tail=b"\r\n40;cut \xc3 short")

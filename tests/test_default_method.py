@@ -10,11 +10,11 @@ import pytest
 
 import covey
 from covey import CoveyError, TextClusterer
-from covey.methods.registry import build_steps
 from covey.metrics.agreement import label_scores
+from covey.model.config import Config
 from covey.text.cleaning import own_words
 from covey.text.excerpts import excerpts
-from tests.support import SUBJECTS, hashing_encoder, planted
+from tests.support import SUBJECTS, RecordingEncoder, hashing_encoder, planted
 
 SUBJECTS_OF_SAMPLE = ("password_reset", "app_crash", "cancel_membership", "damaged_item")
 
@@ -61,13 +61,14 @@ def test_overlapping_subjects_are_parted_as_well_as_by_k_means():
 
 
 def test_the_hierarchy_has_levels_and_a_recut_encodes_nothing(messages):
-    calls = []
-    model = TextClusterer(n_clusters=40, encoder=lambda t: calls.append(t) or hashing_encoder(t))
+    encoder = RecordingEncoder()
+    model = TextClusterer(n_clusters=40, encoder=encoder)
     groups = model.fit(messages).hierarchy_.set_index("group")["parent"]
     parents = set(model.clusters_["parent"])
     assert (len(parents), len(set(groups[list(parents)])), (groups == "").sum()) == (10, 2, 2)
     finer = model.recut(messages, 60)
-    assert (finer.n_clusters_, model.n_clusters_, len(calls)) == (60, 40, 1)
+    assert (finer.n_clusters_, model.n_clusters_) == (60, 40)
+    assert len(encoder.texts) == len(set(encoder.texts))
     assert finer.predict(["a text never seen"])[0] >= 0
 
 
@@ -137,7 +138,7 @@ def test_a_repeated_sentence_that_is_the_subject_stays():
         for t, label in zip(texts, labels, strict=True)
     ]
     model = TextClusterer(encoder=hashing_encoder).fit(marked)
-    assert model.fitted_.cleaned(marked) == marked
+    assert model.model_.method.cleaned(marked) == marked
 
 
 @pytest.mark.parametrize("copy", ["The goal was late again", "Goal {} was late again"])
@@ -208,9 +209,13 @@ def test_chinese_headlines(shared):
 
 def test_the_language_and_the_effort_can_be_chosen():
     texts = LANGUAGES["de"][0].split("|")
-    assert "das" in TextClusterer("tfidf", language="EN-gb").fit(texts).fitted_.steps[1].vocabulary_
-    assert "das" not in TextClusterer("tfidf").fit(texts).fitted_.steps[1].vocabulary_
-    assert build_steps("avg-sbert", {"effort": "high"})[0].encoder.endswith("all-mpnet-base-v2")
+    assert (
+        "das"
+        in TextClusterer("tfidf", language="EN-gb").fit(texts).model_.method.preprocessing[1].words_
+    )
+    assert "das" not in TextClusterer("tfidf").fit(texts).model_.method.preprocessing[1].words_
+    high = Config(method="avg-sbert", effort="high").new_method()
+    assert high.encoding.encoder.endswith("all-mpnet-base-v2")
     for settings in ({"language": "klingonese"}, {"effort": "high", "encoder": "mine"}):
         with pytest.raises(CoveyError, match=r"Unknown language|name no encoder"):
             TextClusterer(**settings).fit(texts)

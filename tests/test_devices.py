@@ -9,9 +9,10 @@ import pytest
 import torch
 from scipy import sparse
 
-from covey import TextClusterer, devices
-from covey.arrays import unit_rows
+from covey import TextClusterer
 from covey.cli.main import main
+from covey.compute import devices
+from covey.compute.arrays import unit_rows
 from covey.encoders.load import DEFAULT_ENCODER, encode
 from covey.metrics import device_search, neighbours
 from covey.metrics.agreement import label_scores
@@ -35,7 +36,7 @@ def test_a_device_finds_the_same_neighbours(device, parts, monkeypatch):
     expected = searches()
     monkeypatch.setenv(devices.VARIABLE, device)
     monkeypatch.setattr(neighbours, "_DEVICE_PAIRS", 0)
-    monkeypatch.setattr(neighbours, "_collect", None)
+    monkeypatch.setattr("covey.metrics.neighbour_loops.collect", None)
     monkeypatch.setattr(device_search, "_CELLS", 300 * 64)
     for found, wanted in zip(searches(), expected, strict=True):
         np.testing.assert_allclose(found, wanted, atol=1e-3)
@@ -64,7 +65,7 @@ def test_a_device_that_is_not_there_is_refused(name, tmp_path, monkeypatch, caps
 
 
 def test_the_processor_is_chosen_without_torch():
-    code = "import sys, covey.devices as d; print(d.device(), 'torch' in sys.modules)"
+    code = "import sys, covey.compute.devices as d; print(d.device(), 'torch' in sys.modules)"
     env = os.environ | {devices.VARIABLE: " CPU "}
     assert subprocess.check_output([sys.executable, "-c", code], env=env).split() == [
         b"cpu",

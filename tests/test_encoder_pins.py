@@ -11,12 +11,13 @@ import numpy as np
 import pytest
 from sentence_transformers import SentenceTransformer
 
+import covey
 from covey import CoveyError
 from covey.encoders import pretrained
 from covey.encoders.load import DEFAULT_ENCODER, encode
 from covey.encoders.pin import EncoderPin, check_pin, encode_pinned, pin_of
 from tests.small_encoders import publish, save_small_encoder
-from tests.support import hashing_encoder
+from tests.support import hashing_encoder, planted
 
 TEXTS = ["a lost parcel", "the price of bread and milk in the north of the country this winter"]
 NAME, FIRST, SECOND = "makers/small", "1" * 40, "2" * 40
@@ -76,6 +77,32 @@ def test_another_model_in_the_same_folder_is_refused(hub, tmp_path, change):
     save_small_encoder(folder, **change)
     with pytest.raises(CoveyError, match=REFUSAL):
         encode_pinned(folder, TEXTS, pin)
+
+
+@pytest.mark.parametrize("method", ["diffusion", "avg-bert"])
+def test_a_saved_model_refuses_another_encoder_under_the_same_name(hub, tmp_path, method):
+    folder = save_small_encoder(tmp_path / "encoder")
+    model = covey.TextClusterer(method, 3, encoder=folder).fit(planted(each=5)[0])
+    model.save(tmp_path / "model")
+    assert covey.load(tmp_path / "model").assign(TEXTS).equals(model.assign(TEXTS))
+    shutil.rmtree(folder)
+    save_small_encoder(folder, seed=1)
+    with pytest.raises(CoveyError, match=REFUSAL):
+        covey.load(tmp_path / "model").predict(TEXTS)
+
+
+def test_a_model_cannot_be_loaded_with_another_function_of_the_same_width(tmp_path):
+    covey.TextClusterer(encoder=hashing_encoder).fit(planted()[0]).save(tmp_path)
+    with pytest.raises(CoveyError, match=REFUSAL):
+        covey.load(tmp_path, encoder=lambda texts: hashing_encoder([t[::-1] for t in texts]))
+
+
+def test_a_fit_uses_the_encoders_clustering_prompt(hub, tmp_path):
+    folder = save_small_encoder(tmp_path / "encoder", prompts={"clustering": "group: "})
+    vectors = covey.TextClusterer("avg-sbert", 2, encoder=folder).fit(TEXTS).embed(TEXTS)
+    original = SentenceTransformer(folder, device="cpu")
+    expected = original.encode(TEXTS, prompt="group: ", normalize_embeddings=True)
+    np.testing.assert_allclose(vectors, expected, atol=2e-3)
 
 
 def test_a_folder_may_move(hub, tmp_path):

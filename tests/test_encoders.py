@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from covey import CoveyError
-from covey.arrays import unit_rows
 from covey.cli.main import main
+from covey.compute.arrays import unit_rows
 from covey.encoders import load
 from covey.encoders.onnx_encoder import OnnxEncoder
 from covey.encoders.original import load_original

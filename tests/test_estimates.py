@@ -7,24 +7,19 @@ import numpy as np
 import pytest
 
 from covey import TextClusterer
-from covey.arrays import unit_rows
+from covey.compute.arrays import unit_rows
 from covey.encoders import load
 from covey.metrics.agreement import label_scores
-from tests.support import hashing_encoder, planted
+from tests.support import RecordingEncoder, hashing_encoder, planted
 
 TEXTS, LABELS = planted(each=200)
 RARE = ["violin cello harp", "flute oboe tuba", "piano drum organ"]
 
 
 def fitted(texts, encoder=hashing_encoder, budget=200, **options):
-    seen = []
-
-    def watched(texts):
-        seen.extend(texts)
-        return encoder(texts)
-
+    watched = RecordingEncoder(encoder)
     model = TextClusterer(n_clusters=3, encoder=watched, method_params={"budget": budget})
-    return model.fit(texts, **options), seen
+    return model.fit(texts, **options), watched.texts
 
 
 def test_the_budget_goes_to_texts_that_words_do_not_explain(caplog):

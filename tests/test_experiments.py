@@ -7,32 +7,29 @@ import numpy as np
 from covey.experiments.corpora import disagreements
 from covey.experiments.results import Trial
 from covey.experiments.trial import run_trial
-from covey.reading.corpus import Corpus
+from covey.reading.dataset import LabelledTexts
 from covey.representations.bag_of_words import Preprocess
 from tests.checkout import Checkout
 from tests.support import planted, read_rows, write_rows
 
-CORPUS = Corpus(*planted())
+CORPUS = LabelledTexts(*planted())
 
 
-def test_an_inductive_fit_never_sees_the_held_out_texts_and_seeds_share_steps(
-    tmp_path, monkeypatch
-):
+def test_an_inductive_fit_never_sees_the_held_out_texts(tmp_path, monkeypatch):
     fitted = []
     monkeypatch.setattr(
         Preprocess, "fit", lambda self, state: fitted.append(state.texts) or self.transform(state)
     )
-    for method in ("tfidf", "lsi"):
-        trial = Trial("d", method, method, {}, [0, 1], "classes", "classification", 0.3)
-        result = run_trial(trial, CORPUS, tmp_path / method, tmp_path / "steps")
-        assert min(result.scores["micro_f1"] + result.scores["macro_f1"]) > 0.9
-    assert [len(texts) for texts in fitted] == [27, 27]  # one per split, none for the second method
+    trial = Trial("d", "lsi", "lsi", {}, [0, 1], "classes", "classification", 0.3)
+    result = run_trial(trial, CORPUS, tmp_path)
+    assert min(result.scores["micro_f1"] + result.scores["macro_f1"]) > 0.9
+    assert [len(texts) for texts in fitted] == [27, 27]  # one fit for each split
     assert fitted[0] != fitted[1]
 
 
 def test_disagreements_list_the_texts_that_only_one_run_places_rightly():
     runs = {"one": np.array([0, 0, 1, 1, 0]), "other": np.array([1, 0, 0, 0, 0])}
-    table = disagreements(Corpus([*"vwxyz"], [*"aabbb"]), runs)
+    table = disagreements(LabelledTexts([*"vwxyz"], [*"aabbb"]), runs)
     assert table[["text", "right"]].to_numpy().tolist() == [["w", "one"], ["z", "other"]]
 
 

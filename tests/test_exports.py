@@ -12,7 +12,7 @@ import pytest
 import covey
 from covey import CoveyError
 from covey.cli.main import main
-from covey.reading.corpus import Dataset, load_corpus
+from covey.reading.dataset import Dataset, load_dataset
 from tests.support import write_rows
 
 TEXTS = ["The lift is out of order again", "Nobody empties the café bins", "Our room is too cold"]
@@ -257,4 +257,4 @@ def test_the_command_says_which_columns_it_took(capsys):
 def test_a_corpus_is_loaded_without_parsing_its_dates(monkeypatch):
     monkeypatch.delattr("covey.reading.dates.parse_dates")
     write_rows(Path("a.csv"), [CODES, *ANSWERS])
-    assert load_corpus(Dataset("a", file="a.csv")).texts == TEXTS
+    assert load_dataset(Dataset("a", file="a.csv")).texts == TEXTS

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from covey import TextClusterer
-from covey.arrays import unit_rows
+from covey.compute.arrays import unit_rows
 from covey.representations.idrl.features import nmf_loss, random_factors, symmetric_nmf
 from covey.representations.idrl.network import Sage, negative_sampling_loss
 from covey.representations.idrl.sampling import Sampler, negative_distribution
@@ -101,7 +101,7 @@ def test_negatives_follow_degree_to_the_three_quarters_and_neighbours_are_capped
 
 
 def test_training_lowers_the_loss_and_stops_by_itself(model):
-    curve = model.fitted_.steps[3].curves_["train_loss"]
+    curve = model.model_.method.representation[-1].loss_curves()["train_loss"]
     assert min(curve) < curve[0]
     assert len(curve) < 100
 

@@ -8,13 +8,13 @@ import torch
 from scipy import sparse
 
 from covey import TextClusterer
-from covey.arrays import unit_rows
+from covey.compute.arrays import unit_rows
 from covey.grouping.spectral import leading_eigenvectors
 from covey.metrics.agreement import label_scores
 from covey.representations import training
 from covey.representations.kcg import graphs
 from covey.representations.kcg.network import Autoencoder, divergence, edge_loss
-from covey.steps import State
+from covey.steps.state import State
 from tests.support import hashing_encoder, planted
 
 TEXTS, LABELS = planted(sentences=4)
@@ -24,11 +24,11 @@ def test_sentences_join_their_heaviest_keyword_and_the_rest_share_a_node():
     state = State(
         sentences=[["cat cat dog", "dog", "nothing here", "a cat", "bird"], ["?"]],
         sentence_vectors=np.eye(6, dtype=np.float32),
-        words=["bird", "cat", "dog", "fish"],
-        terms=sparse.csr_matrix(np.ones((2, 4), np.float32)),
+        vocabulary=["bird", "cat", "dog", "fish"],
+        term_counts=sparse.csr_matrix(np.ones((2, 4), np.float32)),
         keywords=sparse.csr_matrix([[0, 1, 1, 1], [1, 0, 0, 0]]),
     )
-    built = graphs.KeywordGraphs("all").fit(state)
+    built = graphs.KeywordGraphs("all").fit(state).keyword_graphs
     assert list(built.node_counts) == [3, 1]  # the rest, cat and dog; fish has no sentence
     assert built.nodes.tolist() == [
         [0, 0, 0.5, 0, 0.5, 0],

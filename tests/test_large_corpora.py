@@ -12,22 +12,14 @@ from sklearn.linear_model import Ridge
 import covey
 from covey import TextClusterer
 from covey.metrics.agreement import label_scores
-from covey.model import fitted
-from covey.representations.ridge import ridge
-from tests.support import hashing_encoder, planted
+from covey.model.assigning import placer
+from covey.model.corpus import corpus_of
+from covey.scaling.ridge import ridge
+from tests.support import RecordingEncoder, hashing_encoder, planted
 
 TEXTS, LABELS = planted(each=300)
 NEW, _ = planted(each=20, seed=7)
 BANKING, _ = planted(["banking"], each=30)
-
-
-class Counting:
-    def __init__(self):
-        self.texts = []
-
-    def encode(self, texts):
-        self.texts += texts
-        return hashing_encoder(texts)
 
 
 def sampled(encoder=hashing_encoder, k=3, **parameters):
@@ -40,7 +32,7 @@ def model():
 
 
 def test_every_text_is_placed_and_counted_though_few_are_encoded():
-    encoder = Counting()
+    encoder = RecordingEncoder()
     model = sampled(encoder).fit([*TEXTS, None, *TEXTS[-40:]])
     assert label_scores(LABELS, model.labels_[:900])["acc"] == 1
     assert list(model.clusters_["size"]) == [340, 300, 300]
@@ -54,7 +46,7 @@ def test_every_text_is_placed_and_counted_though_few_are_encoded():
 def test_a_text_whose_words_leave_doubt_is_encoded_once(model):
     doubtful = ["oven goal", "violin cello harp flute oboe viola tuba piano drum oven"]
     watched = copy.deepcopy(model)
-    encoder = watched.fitted_.steps[4].encoder = Counting()
+    encoder = watched.model_.method.encoding.encoder = RecordingEncoder()
     answers = watched.assign([*doubtful, *NEW])
     assert sorted(encoder.texts) == doubtful
     assert answers["novel"][1]
@@ -65,13 +57,13 @@ def test_a_text_whose_words_leave_doubt_is_encoded_once(model):
 
 
 def test_a_lead_out_of_reach_encodes_every_text():
-    encoder = Counting()
+    encoder = RecordingEncoder()
     sampled(encoder, sure_lead=9.0).fit(TEXTS)
     assert sorted(encoder.texts) == sorted(TEXTS)
 
 
 def test_row_order_and_blocks_change_nothing(model, monkeypatch):
-    monkeypatch.setattr(fitted, "_BLOCK", 64)
+    monkeypatch.setattr(placer, "_BLOCK", 64)
     other = sampled().fit(TEXTS[::-1])
     assert list(other.labels_[::-1]) == list(model.labels_)
     np.testing.assert_allclose(other.confidence_[::-1], model.confidence_, atol=1e-5)
@@ -111,7 +103,7 @@ def test_guiding_rows_are_always_in_the_sample():
 def test_near_copies_do_not_crowd_the_sample():
     flood = [f"Automatic notice: job {number} has finished" for number in range(3000)]
     model = sampled(k=None).fit(TEXTS + flood)
-    held = model.fitted_.members.find(model.answers(TEXTS).found.digests) >= 0
+    held, _ = model.model_.members.locate(corpus_of(TEXTS).digests)
     assert held.sum() == 149
     assert len(set(model.labels_[900:])) == 1
 

@@ -67,7 +67,7 @@ def test_an_update_keeps_ids_and_names_and_finds_the_new_subject(method, tmp_pat
         assert after.changes_[["cluster", "change"]].to_numpy().tolist() == [[3, "new"]]
         assert cluster_of(after, "banking") == 3
     if method == "idrl":
-        assert {"loan", "oven"} < set(model.fitted_.steps[1].words_)
+        assert {"loan", "oven"} < set(model.model_.method.representation[0].words_)
 
 
 def test_novel_texts_wait_through_a_save_until_they_hang_together(model, tmp_path):

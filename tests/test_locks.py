@@ -13,9 +13,10 @@ from pathlib import Path
 import pytest
 
 import covey
-from covey import TextClusterer, bundle
+from covey import TextClusterer
 from covey.cli.main import main
-from covey.files import cache_folder, lock_on
+from covey.disk import bundle
+from covey.disk.files import cache_folder, lock_on
 from tests.support import planted
 
 TEXTS = planted()[0]

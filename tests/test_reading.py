@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from covey import CoveyError
+from covey.disk.spreadsheet import as_text
 from covey.reading.columns import text_columns, texts_of
 from covey.reading.sources import read_table
 from covey.reading.table import Table
-from covey.spreadsheet import as_text
 
 HEADER = ["id", "message", "team"]
 ROWS = [

@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from covey import TextClusterer, disk_cache
+from covey import TextClusterer
+from covey.disk import disk_cache
+from covey.disk.files import cache_folder
 from covey.encoders.load import DEFAULT_ENCODER, load_encoder
-from covey.files import cache_folder
 from tests.support import hashing_encoder, planted, read_rows, write_rows
 
 ROWS = np.arange(2000.0).reshape(1000, 2)
@@ -105,7 +106,11 @@ def test_the_cache_changes_no_result_and_holds_no_word(cache, monkeypatch):
     def outcome(k):
         options = {"encoder": hashing_encoder, "method_params": {"budget": 200}}
         model = TextClusterer(n_clusters=k, **options).fit(TEXTS)
-        return model.confidence_.tolist(), model.fitted_.threshold, model.report(TEXTS).content
+        return (
+            model.confidence_.tolist(),
+            model.model_.novelty_threshold,
+            model.report(TEXTS).content,
+        )
 
     outcome(None)
     stored, again = disk_cache.entries(), outcome(5)

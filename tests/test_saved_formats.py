@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import covey
-from covey.steps import State, transform
+from covey.steps.state import State
 from tests.support import ROOT, hashing_encoder, planted, read_rows
 
 FOLDERS = sorted((ROOT / "tests/saved").glob("v*/*"))
@@ -35,9 +35,11 @@ def test_a_saved_model_gives_the_answers_that_it_gave_then(folder):
 def test_a_saved_model_reads_texts_as_it_did_then(saved, stem, read, monkeypatch):
     model, seen = covey.load(ROOT / "tests/saved" / saved, encoder="any"), []
     monkeypatch.setattr(
-        "covey.representations.encode.encode", lambda _, t: seen.extend(t) or hashing_encoder(t)
+        "covey.representations.encode.encode_pinned",
+        lambda _, t, pin: seen.extend(t) or hashing_encoder(t),
     )
-    state = transform(model.fitted_.steps, State(["university =====> rocket " * 20]))
+    method = model.model_.method
+    state = method.place(method.preprocess(State(texts=["university =====> rocket " * 20])))
     assert state.tokens[0][0] == stem
     assert read in seen[0]
 
@@ -45,7 +47,7 @@ def test_a_saved_model_reads_texts_as_it_did_then(saved, stem, read, monkeypatch
 @pytest.mark.parametrize("method", ["diffusion", "idrl"])
 def test_a_saved_model_keeps_its_edits_and_waiting_texts_and_goes_on(method):
     model = covey.load(ROOT / "tests/saved/v1" / method, encoder=hashing_encoder)
-    waiting = model.fitted_.waiting
+    waiting = model.model_.waiting_texts
     model.partial_fit(planted(["banking"], each=20)[0])
     assert model.clusters_["name"][0] == "Edited"
     assert list(model.predict(waiting)) == [3, 3]

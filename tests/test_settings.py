@@ -8,7 +8,7 @@ from covey.experiments.grid import read_experiments
 from covey.experiments.settings import read_settings
 from covey.operations.inbox import read_batch
 from covey.operations.settings import Ingest
-from covey.reading.corpus import load_corpus
+from covey.reading.dataset import load_dataset
 from covey.remote.settings import Dask, Shards
 
 VALID = {
@@ -73,5 +73,5 @@ def test_datasets_and_ingest_read_their_files_in_the_encoding_that_is_set(tmp_pa
     datasets = {"own": {"file": str(file), "encoding": "cp1252"}}
     (experiment,) = read_all(tmp_path, VALID | {"datasets": datasets})
     as_set = ["caf\u00c3\u00a9"]
-    assert load_corpus(experiment.dataset("own")).texts == as_set
+    assert load_dataset(experiment.dataset("own")).texts == as_set
     assert read_batch(file, Ingest(encoding="cp1252")).texts == as_set

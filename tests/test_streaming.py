@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import covey
-from covey import spool
 from covey.cli.main import main
-from covey.model import fitted
+from covey.disk import spool
+from covey.model.assigning import placer
 from covey.report import content
 from tests.support import planted, read_rows, write_rows
 
@@ -48,8 +48,8 @@ def test_assign_writes_the_same_from_disk_and_in_blocks(suffix, tmp_path, monkey
     command = ["assign", str(tmp_path / "model"), str(source), "--out"]
     assert main([*command, str(tmp_path / "whole")]) == 0
     monkeypatch.setattr(spool, "IN_MEMORY", 10)
-    monkeypatch.setattr(fitted, "_BLOCK", 50)
-    monkeypatch.setattr(content, "_SEARCHED_TEXTS", 2)  # a sample that misses a cluster
+    monkeypatch.setattr(placer, "_BLOCK", 50)
+    monkeypatch.setattr(content, "KEPT_VECTORS", 2)  # a sample that misses a cluster
     assert isinstance(covey.read(source, on_disk=True).texts, spool.Spool)
     assert isinstance(covey.read(source).texts, list)
     assert main([*command, str(tmp_path / "streamed")]) == 0

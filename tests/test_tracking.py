@@ -12,8 +12,8 @@ import pytest
 
 import covey
 from covey.cli.main import main
+from covey.disk.spreadsheet import write_frame
 from covey.experiments.results import Result, Trial
-from covey.spreadsheet import write_frame
 from covey.tracking import store as stores
 from covey.tracking.comparisons import log_result, log_summary
 from covey.tracking.privacy import masked_value
@@ -49,7 +49,7 @@ def leaks(folder):
 
 def register(model, title="first"):
     with open_store() as store:
-        return Registry(store, "desk").add(model, Record(title), promote=True)
+        return Registry(store, "desk").add(model.model_, Record(title), promote=True)
 
 
 def test_track_uploads_nothing_private_even_with_no_mask(mlruns, tmp_path):
@@ -72,12 +72,24 @@ def test_a_registered_model_is_masked_and_answers_as_before(mlruns):
     changes = pd.DataFrame({"name": [f"Ask {ADDRESS}"]})
     with open_store() as store:
         record = Record(ADDRESS, {"covey.file": ADDRESS}, tables={"changes": changes})
-        Registry(store, "desk").add(model, record, promote=True)
+        Registry(store, "desk").add(model.model_, record, promote=True)
     assert leaks(mlruns) == []
     texts = [*PRIVATE_TEXTS, *planted(seed=1)[0], f"Tax law, {ADDRESS}"]
-    registered = load_registered("models:/desk@champion")
+    registered = covey.TextClusterer.around(load_registered("models:/desk@champion"))
     answers = ["cluster", "confidence", "novel"]
     pd.testing.assert_frame_equal(registered.assign(texts)[answers], model.assign(texts)[answers])
+
+
+@pytest.mark.parametrize("method", ["diffusion", "tfidf", "word2vec", "btm"])
+def test_a_key_that_several_texts_quote_is_not_among_a_logged_models_words(mlruns, method):
+    texts = [f"Key sk-9x7qv2m4k8z1t5w3 at 02079460123 {text}" for text in planted()[0][::3]]
+    model = covey.TextClusterer(method, 3).fit([*texts, *planted()[0]])
+    model.save("local")
+    register(model)
+    (logged,) = mlruns.rglob("model.json")
+    for secret in ("9x7qv2m4k8z1t5w3", "02079460123"):
+        assert f'"{secret}"' in (mlruns.parent / "local/model.json").read_text()
+        assert secret not in logged.read_text()
 
 
 def test_a_comparison_is_masked_but_for_its_numbers_and_hashes(mlruns, tmp_path):
@@ -151,7 +163,7 @@ def test_a_copied_store_writes_only_to_its_new_place_and_loads_from_it(
     assert set(mlruns.rglob("*")) == old_files
 
     shutil.rmtree(mlruns)
-    assert load_registered("models:/desk@champion").clusters_["name"][0] == "Renamed"
+    assert load_registered("models:/desk@champion").names[0] == "Renamed"
     monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}/copy/mlruns/mlflow.db")
     monkeypatch.setattr(sys, "path", sys.path)  # MLflow adds the logged code
     for uri in ("models:/desk/1", f"runs:/{first.run_id}/model"):

@@ -1,9 +1,9 @@
 """The commands that run a flow once, outside `dvc repro`."""
 
 from covey.cli.terminal import messages
-from covey.errors import CoveyError
 from covey.experiments.grid import read_experiments
 from covey.experiments.settings import read_settings
+from covey.messages.errors import CoveyError
 from covey.operations.settings import Ingest
 from covey.remote.settings import Dask, Shards
 from covey.servers import prefect_server

@@ -3,11 +3,11 @@
 import uuid
 from pathlib import Path
 
-from covey.errors import CoveyError
+from covey.disk.files import hash_of_file, read_json, write_json
 from covey.experiments.fingerprint import code_hash, method_hash
 from covey.experiments.results import Result, Trial
 from covey.experiments.settings import read_settings
-from covey.files import hash_of_file, read_json, write_json
+from covey.messages.errors import CoveyError
 from covey.reading.catalog import catalog, mirror_file
 from covey.reading.folders import files_in
 from covey.servers import prefect_server
@@ -20,7 +20,7 @@ def plan() -> None:
     dvc.yaml cannot say "this file, if the dataset has one" or "the code that this method imports".
     """
     settings = read_settings()
-    reader = code_hash("covey.reading.corpus")
+    reader = code_hash("covey.reading.dataset")
     for name in settings.datasets:
         dataset = settings.dataset(name)
         entry = dataset.catalog or name
@@ -68,8 +68,8 @@ def cluster(dataset: str, method: str) -> None:
 
 def report() -> None:
     """Bring MLflow up to date and print the leaderboard. Fail if any trial did."""
+    from covey.disk.spreadsheet import write_frame
     from covey.experiments.comparison import as_text, leaderboard
-    from covey.spreadsheet import write_frame
     from flows.comparison.publish import publish
 
     settings = read_settings()

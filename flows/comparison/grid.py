@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from prefect import flow
 
-from covey.errors import CoveyError
+from covey.disk.files import lock_on
+from covey.disk.spreadsheet import write_frame
 from covey.experiments.charts import draw
 from covey.experiments.comparison import as_text, leaderboard
 from covey.experiments.corpora import disagreements, statistics
@@ -17,12 +18,11 @@ from covey.experiments.grid import Experiment, read_experiments
 from covey.experiments.results import Result, Trial
 from covey.experiments.settings import read_settings
 from covey.experiments.trial import git_commit
-from covey.files import lock_on
-from covey.reading.corpus import Corpus
+from covey.messages.errors import CoveyError
+from covey.reading.dataset import LabelledTexts
 from covey.remote.settings import Dask
 from covey.remote.storage import Address
 from covey.remote.trials import RemoteTrial, share_corpus
-from covey.spreadsheet import write_frame
 from flows.comparison import places
 from flows.comparison.publish import publish
 from flows.workers import spread
@@ -53,7 +53,9 @@ def experiment(name: str) -> None:
         raise CoveyError(f"{failed} of the trials of {name} failed. The next run tries them again.")
 
 
-def _run_missing(trials: list[Trial], corpora: dict[str, Corpus], dask: Dask) -> dict[Path, Result]:
+def _run_missing(
+    trials: list[Trial], corpora: dict[str, LabelledTexts], dask: Dask
+) -> dict[Path, Result]:
     """Return each trial's folder and result, running those that no earlier run finished."""
     digests, commit = {name: corpus.digest() for name, corpus in corpora.items()}, git_commit()
     planned = (
@@ -91,7 +93,7 @@ def _title(trial: Trial) -> str:
 
 
 def _tables(
-    grid: Experiment, corpora: dict[str, Corpus], results: dict[Path, Result]
+    grid: Experiment, corpora: dict[str, LabelledTexts], results: dict[Path, Result]
 ) -> dict[str, pd.DataFrame]:
     tables = {"corpora": statistics(corpora)}
     for name, corpus in corpora.items():

@@ -2,10 +2,10 @@
 
 from prefect import flow
 
-from covey.errors import CoveyError
+from covey.disk.files import write_json
 from covey.experiments.settings import read_settings
-from covey.files import write_json
-from covey.reading.corpus import Corpus
+from covey.messages.errors import CoveyError
+from covey.reading.dataset import LabelledTexts
 from flows.comparison import places
 from tasks.trials import read_dataset, run_steps
 
@@ -20,7 +20,7 @@ def prepare(dataset: str) -> None:
 def cluster(dataset: str, method: str) -> None:
     """Run one method on one dataset, once per seed."""
     trial = read_settings().trial(dataset, method)
-    result = run_steps(trial, Corpus.read(places.corpus(dataset)), places.run(trial))
+    result = run_steps(trial, LabelledTexts.read(places.corpus(dataset)), places.run(trial))
     write_json(places.metrics(trial), {name: round(v, 4) for name, v in result.metrics().items()})
     if result.error:
         raise CoveyError(result.error)

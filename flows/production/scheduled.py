@@ -11,9 +11,9 @@ from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLi
 from prefect.schedules import Cron
 from prefect.types.entrypoint import EntrypointType
 
-from covey.errors import CoveyError
+from covey.disk.files import lock_on
 from covey.experiments.settings import read_settings
-from covey.files import lock_on
+from covey.messages.errors import CoveyError
 from covey.operations.inbox import arrivals
 from covey.operations.settings import Ingest, Schedules
 from flows.comparison import places

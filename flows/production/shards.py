@@ -5,8 +5,8 @@ from functools import partial
 from prefect import flow
 
 from covey.cli.models import load
-from covey.errors import CoveyError
 from covey.experiments.settings import read_settings
+from covey.messages.errors import CoveyError
 from covey.remote.logins import without_logins
 from covey.remote.settings import Dask, Shards
 from covey.remote.shards import shards_of, share_model

@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 
 if TYPE_CHECKING:
-    from covey.model.clusterer import TextClusterer, load
+    from covey.estimator.clusterer import TextClusterer, load
     from covey.reading.batch import read
 
 __version__ = "0.3.0"
@@ -16,6 +16,6 @@ __all__ = ["CoveyError", "TextClusterer", "load", "read"]
 def __getattr__(name: str) -> Any:
     # scikit-learn takes seconds to import, which `covey --help` should not pay.
     if name in __all__:
-        module = "covey.reading.batch" if name == "read" else "covey.model.clusterer"
+        module = "covey.reading.batch" if name == "read" else "covey.estimator.clusterer"
         return getattr(import_module(module), name)
     raise AttributeError(f"module 'covey' has no attribute {name!r}")

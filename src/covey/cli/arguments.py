@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from covey import __version__
-from covey.methods.registry import DEFAULT_METHOD, EFFORTS
+from covey.model.config import EFFORTS, Config
 
 _MODEL = "a model folder, or models:/NAME@champion"
 
@@ -72,16 +72,22 @@ def _add_files(add: Any) -> None:
 
 def _add_fitting(add: Any) -> None:
     add("--k", type=int, metavar="N", help="number of clusters (default: chosen)")
-    add("--method", default=DEFAULT_METHOD, metavar="NAME", help="see `covey methods`")
+    add("--method", default=Config.method, metavar="NAME", help="see `covey methods`")
     add("--encoder", metavar="NAME", help="sentence-transformers name or folder")
     add("--language", metavar="CODE", help="such as de, or de+en (default: detected)")
-    add("--effort", choices=EFFORTS, default=EFFORTS[0], help="high adds a larger encoder")
+    add("--effort", choices=EFFORTS, default=Config.effort, help="high adds a larger encoder")
     add("--guide", metavar="COLUMN", help="cluster names on a few rows, to steer by")
     add(
         "--describe", action="append", default=[], metavar="NAME=TEXT", help="a cluster to look for"
     )
     add("--name-with", metavar="MODEL", help="language model that writes names and summaries")
     add("--name-url", metavar="URL", help="its OpenAI-compatible address (default: run it here)")
-    add("--seed", type=int, default=0, metavar="N", help="random seed (default: 0)")
+    add(
+        "--seed",
+        type=int,
+        default=Config.seed,
+        metavar="N",
+        help="random seed (default: %(default)s)",
+    )
     add("--inherit", metavar="MODEL", help=f"keep the ids, names and edits of {_MODEL}")
     add("--track", action="store_true", help="log the run to MLflow")

@@ -4,21 +4,24 @@ import logging
 import os
 import time
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from covey import devices
 from covey.cli import models, terminal
+from covey.compute import devices
 from covey.description.language_model import open_writer
-from covey.errors import CoveyError
-from covey.methods.registry import module_of
-from covey.model.core import Model
+from covey.messages.errors import CoveyError
+from covey.model.assigning import assign as assigning
+from covey.model.assignment import Assignment
+from covey.model.config import Config
+from covey.model.corpus import corpus_of
+from covey.model.editing.naming import written_by
+from covey.model.fitting.fit import fit
+from covey.model.updating import update as updating
 from covey.output.folder import MODEL, check_folder, file_names
 from covey.output.formats import check_fits
+from covey.output.results import write_results
 from covey.reading.batch import Batch, read
-
-if TYPE_CHECKING:
-    from covey.output.results import Outcome
 
 logger = logging.getLogger(__name__)
 
@@ -26,37 +29,34 @@ logger = logging.getLogger(__name__)
 def cluster(arguments: Namespace) -> None:
     """Fit a model on a file."""
     started = time.perf_counter()
-    module_of(arguments.method)  # refuse a wrong name before any work
+    config = Config(
+        method=arguments.method,
+        n_clusters=arguments.k,
+        seed=arguments.seed,
+        encoder=arguments.encoder,
+        language=arguments.language,
+        effort=arguments.effort,
+    )
     if arguments.track:
         models.need_mlflow("--track")
     if arguments.name_url and not arguments.name_with:
         raise CoveyError("--name-url needs the model's name too. Add --name-with MODEL.")
     batch = _read(arguments, arguments.inherit, arguments.guide)
     writer = open_writer(arguments.name_with, arguments.name_url) if arguments.name_with else None
+    descriptions = dict(item.partition("=")[::2] for item in arguments.describe)
     with terminal.progress_bars():
-        model = Model(
-            *(arguments.method, arguments.k, arguments.seed),
-            encoder=arguments.encoder,
-            language=arguments.language,
-            effort=arguments.effort,
-        )
         previous = models.load(arguments.inherit) if arguments.inherit else None
-        model.fit(
-            batch.texts,
-            examples=batch.examples,
-            descriptions=dict(item.partition("=")[::2] for item in arguments.describe) or None,
-            inherit=previous,
-            source=batch.table.digest(),
-        )
+        corpus = corpus_of(batch.texts, examples=batch.examples, descriptions=descriptions)
+        assignment = fit(config, corpus, previous, batch.table.digest())
         if writer:
-            kept = previous.fitted_.names if previous else ()
-            model.name_with(writer, batch.texts, keep=kept)
-        outcome = _write(arguments, batch, model)
-    _print(outcome)
+            named = written_by(writer, assignment, keep=previous.names if previous else ())
+            assignment = replace(assignment, model=named)
+        scores = _write(arguments, batch, assignment)
+    terminal.print_assignment(assignment, scores)
     if arguments.track:
-        from covey.tracking.command import log_outcome
+        from covey.tracking.command import log_fit
 
-        run = log_outcome(outcome, arguments.out, time.perf_counter() - started)
+        run = log_fit(assignment, batch, scores, time.perf_counter() - started)
         logger.info("Logged to MLflow as run %s", run)
 
 
@@ -64,17 +64,19 @@ def assign(arguments: Namespace) -> None:
     """Label a file's texts without changing the model."""
     batch = _read(arguments)
     with terminal.progress_bars():
-        outcome = _write(arguments, batch, models.load(arguments.model))
-    _print(outcome)
+        assignment = assigning.assign(models.load(arguments.model), corpus_of(batch.texts))
+        scores = _write(arguments, batch, assignment)
+    terminal.print_assignment(assignment, scores)
 
 
 def update(arguments: Namespace) -> None:
     """Take a file into a model, and write the new model beside the results."""
     batch = _read(arguments, arguments.model)
     with terminal.progress_bars():
-        model = models.load(arguments.model).partial_fit(batch.texts, source=batch.table.digest())
-        outcome = _write(arguments, batch, model)
-    _print(outcome)
+        model = models.load(arguments.model)
+        assignment = updating.update(model, corpus_of(batch.texts), batch.table.digest())
+        scores = _write(arguments, batch, assignment)
+    terminal.print_assignment(assignment, scores)
 
 
 def _read(arguments: Namespace, kept: str | None = None, guide: str | None = None) -> Batch:
@@ -97,17 +99,16 @@ def _read(arguments: Namespace, kept: str | None = None, guide: str | None = Non
     return batch
 
 
-def _write(arguments: Namespace, batch: Batch, model: Model) -> "Outcome":
-    from covey.output.results import Outcome, write_results
-
-    outcome = Outcome(arguments.command, batch, model, mask=not arguments.no_mask)
-    written = write_results(arguments.out, outcome, arguments.format)
+def _write(arguments: Namespace, batch: Batch, assignment: Assignment) -> dict[str, float]:
+    """Write the result folder, and return the scores against any labels."""
+    scores = assignment.scores(batch.labels)
+    written = write_results(
+        arguments.out,
+        assignment,
+        batch,
+        scores,
+        formats=arguments.format,
+        mask=not arguments.no_mask,
+    )
     logger.info("Wrote %s to %s", ", ".join(written), arguments.out)
-    return outcome
-
-
-def _print(outcome: "Outcome") -> None:
-    answers = outcome.frame
-    counts = {"rows with no text": (answers["cluster"] < 0).sum(), "novel": answers["novel"].sum()}
-    terminal.print_summary(outcome.clusters, counts, outcome.scores)
-    terminal.print_changes(outcome.changes)
+    return scores

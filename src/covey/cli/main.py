@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from covey.cli.arguments import build_parser
-from covey.errors import CoveyError
-from covey.methods.registry import DEFAULT_METHOD, METHODS
+from covey.messages.errors import CoveyError
+from covey.methods.registry import METHODS
+from covey.model.config import Config
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -17,7 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     if arguments.command == "methods":
         for name, summary in METHODS.items():
-            print(f"{name:<10} {summary}{' (default)' * (name == DEFAULT_METHOD)}")
+            print(f"{name:<10} {summary}{' (default)' * (name == Config.method)}")
         return 0
     try:
         from covey.cli import terminal

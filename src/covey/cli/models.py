@@ -7,12 +7,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from covey import disk_cache
-from covey.errors import CoveyError
-from covey.files import cache_folder, lock_on
+from covey.disk import disk_cache
+from covey.disk.files import cache_folder, lock_on
+from covey.messages.errors import CoveyError
 
 if TYPE_CHECKING:
-    from covey.model.core import Model
+    from covey.model.model import Model
 
 _REGISTERED = "models:"
 
@@ -26,9 +26,9 @@ def need_mlflow(what: str) -> None:
 def load(place: str) -> "Model":
     """Read a model from a folder or from `models:/NAME@champion`."""
     if not place.startswith(_REGISTERED):
-        from covey.model.core import Model
+        from covey.model.saving.storage import load_model
 
-        return Model.load(place)
+        return load_model(Path(place))
     need_mlflow(place)
     from covey.tracking.registry import load_registered
 
@@ -37,14 +37,22 @@ def load(place: str) -> "Model":
 
 def rename(arguments: Namespace) -> None:
     """Rename a cluster, in place."""
+    from covey.model.editing import edits
+
     title = f"Renamed cluster {arguments.cluster}"
-    _edit(arguments.model, title, lambda model: model.rename(arguments.cluster, arguments.name))
+    _edit(
+        arguments.model, title, lambda model: edits.rename(model, arguments.cluster, arguments.name)
+    )
 
 
 def merge(arguments: Namespace) -> None:
     """Merge clusters, in place."""
+    from covey.model.editing import edits
+
     title = f"Merged clusters {', '.join(map(str, arguments.clusters))}"
-    _edit(arguments.model, title, lambda model: model.merge(arguments.clusters, arguments.name))
+    _edit(
+        arguments.model, title, lambda model: edits.merge(model, arguments.clusters, arguments.name)
+    )
 
 
 def rollback(arguments: Namespace) -> None:
@@ -75,8 +83,10 @@ def cache(arguments: Namespace) -> None:
 
 def _edit(place: str, title: str, change: Callable[["Model"], "Model"]) -> None:
     if not place.startswith(_REGISTERED):
+        from covey.model.saving.storage import save_model
+
         with lock_on(Path(place)) if Path(place).is_dir() else nullcontext():  # `load` refuses
-            change(load(place)).save(place)
+            save_model(change(load(place)), Path(place))
         print(f"{title} in {place}.")
         return
     need_mlflow(place)

@@ -12,10 +12,10 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
-from covey import progress
+from covey.messages import progress
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from covey.model.assignment import Assignment
 
 _SHOWN_CLUSTERS = 30
 
@@ -67,10 +67,10 @@ def progress_bars() -> Iterator[None]:
         yield
 
 
-def print_summary(
-    clusters: "pd.DataFrame", counts: Mapping[str, int], scores: Mapping[str, float]
-) -> None:
-    """Print the largest clusters, the totals and any scores."""
+def print_assignment(assignment: "Assignment", scores: Mapping[str, float]) -> None:
+    """Print the largest clusters, the totals, any scores, and what changed in the model."""
+    clusters, rows = assignment.clusters, assignment.rows
+    counts = {"rows with no text": (rows["cluster"] < 0).sum(), "novel": rows["novel"].sum()}
     total = int(clusters["size"].sum())
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
     for title in ("cluster", "size", "share"):
@@ -86,9 +86,5 @@ def print_summary(
     print(f"\nTexts: {total:,}; clusters: {len(clusters)}{more}")
     if scores:
         print("  ".join(f"{name.upper()} {value:.3f}" for name, value in scores.items()))
-
-
-def print_changes(changes: "pd.DataFrame") -> None:
-    """Print what an update or an inheriting refit changed."""
-    for row in changes.to_dict("records"):
+    for row in assignment.changes.to_dict("records"):
         print(f"{row['change']:<8} {row['cluster']:>4}  {row['name']}  {row['detail']}".rstrip())

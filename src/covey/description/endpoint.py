@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl, urlsplit
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 
 KEY_VARIABLE = "COVEY_LLM_API_KEY"
 _TIMEOUT_SECONDS = 120

@@ -1,11 +1,9 @@
 """Gather clusters into ever broader groups: g0, g1, ..."""
 
-from __future__ import annotations
-
 import numpy as np
+import pandas as pd
 
-from covey.arrays import Array, Matrix, group_means, unit_rows
-from covey.deferred import pd
+from covey.compute.arrays import Array, Matrix, group_means, unit_rows
 from covey.grouping.merge_tree import EXPONENT, cut, merge_order
 
 _BRANCHES = 4

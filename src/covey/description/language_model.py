@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from covey.description.endpoint import endpoint_writer
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 from covey.text.cleaning import has_words
 from covey.text.masking import masked
 

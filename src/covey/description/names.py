@@ -30,7 +30,7 @@ def name_clusters(
             for key, form in dict(phrases(text, stem, language)).items():
                 written[key].append(form)
         forms.append(written)
-        counts.append(Counter({key: len(found) for key, found in written.items()}))
+        counts.append(Counter({key: len(spellings) for key, spellings in written.items()}))
     overall: Counter[Key] = Counter()
     for count in counts:
         overall.update(count)
@@ -39,13 +39,13 @@ def name_clusters(
     used = {name.casefold() for name in taken}
     vague = {(stem(word),) for word in VAGUE_WORDS}
     described = []
-    for texts, count, found in zip(samples, counts, forms, strict=True):
+    for texts, count, forms_of in zip(samples, counts, forms, strict=True):
         scores = _distinctiveness(count, len(texts), overall, total)
         for key in vague & scores.keys():
             scores[key] *= _VAGUE_WEIGHT
         keys = _leading_phrases(scores, count)
-        keywords = [_usual_form(found[key]) for key in keys]
-        name = _name(keys, scores, found, used)
+        keywords = [_usual_form(forms_of[key]) for key in keys]
+        name = _name(keys, scores, forms_of, used)
         used.add(name.casefold())
         described.append((name, keywords))
     return described

@@ -1,13 +1,11 @@
 """Build the table of clusters: name, size, parent, keywords and example."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 
 import numpy as np
+import pandas as pd
 
-from covey.arrays import Array, Matrix, group_means, unit_rows
-from covey.deferred import pd
+from covey.compute.arrays import Array, Matrix, group_means, unit_rows
 from covey.description.names import name_clusters
 
 _NAMING_TEXTS = 300

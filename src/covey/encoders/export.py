@@ -9,7 +9,7 @@ import onnx
 import torch
 from tokenizers import Tokenizer
 
-from covey.arrays import Array, unit_rows
+from covey.compute.arrays import Array, unit_rows
 from covey.encoders.onnx_encoder import OnnxEncoder, open_session
 from covey.encoders.original import Original, first_line, quiet
 from covey.encoders.quantise import quantise

@@ -15,10 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from covey.bundle import DAMAGE
-from covey.encoders.original import load_original
-from covey.encoders.probe import Profile
-from covey.files import (
+from covey.disk.bundle import DAMAGE
+from covey.disk.files import (
     HASH_GLOB,
     cache_folder,
     checksum_of_file,
@@ -28,6 +26,8 @@ from covey.files import (
     read_json,
     write_json,
 )
+from covey.encoders.original import load_original
+from covey.encoders.probe import Profile
 
 _VERSION = "v3"
 _RECORD = "export.json"

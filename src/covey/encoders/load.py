@@ -7,9 +7,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from covey.arrays import Array, dense, unit_rows
+from covey.compute.arrays import Array, dense, unit_rows
 from covey.encoders.pretrained import Pretrained
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _AND = " + "  # between the names of encoders whose vectors are put end to end

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
-from covey import progress
-from covey.arrays import Array
-from covey.cores import on_all_cores
+from covey.compute.arrays import Array
+from covey.compute.cores import on_all_cores
 from covey.encoders.vector_cache import cached
+from covey.messages import progress
 
 _BATCH_TOKENS = 384  # activations of this size stay in a core's cache
 _CHUNK_TEXTS = 20_000  # tokenised at a time, which bounds memory

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from covey.encoders.probe import PROBE_TEXTS, Profile, probe_from
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 
 _NOISY = ("torch.onnx", "onnxscript", "transformers", "covey.encoders.onnx_encoder")
 _MODULES = "modules.json"

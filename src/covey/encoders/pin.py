@@ -11,11 +11,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from covey.arrays import Array
+from covey.compute.arrays import Array
 from covey.encoders.load import EncoderChoice, encode, joined, load_encoder, models_in
 from covey.encoders.pretrained import Pretrained
 from covey.encoders.probe import PROBE_TEXTS, agree, probe_from, vectors_in
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 
 _TOLERANCE = 0.05  # between two originals, which differ by rounding only
 _CUSTOM_TOLERANCE = 0.5  # a user's own encoder may be quantised, or read to another length

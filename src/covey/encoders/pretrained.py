@@ -6,12 +6,12 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from covey import devices
+from covey.compute import devices
+from covey.disk.files import hash_of
 from covey.encoders.export_cache import Export, export_key, export_of
 from covey.encoders.original import Original, load_original
 from covey.encoders.probe import Profile
 from covey.encoders.torch_encoder import TorchEncoder
-from covey.files import hash_of
 
 if TYPE_CHECKING:
     from covey.encoders.onnx_encoder import OnnxEncoder

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covey.arrays import Array, unit_rows
+from covey.compute.arrays import Array, unit_rows
 
 # Saved models hold the vectors of these texts, so they can never change.
 _SENTENCES = [

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
-from covey.arrays import Array
+from covey.compute.arrays import Array
 
 # x86 without VNNI adds pairs of uint8 x int8 products in 16 bits. With 7-bit weights they fit.
 _WEIGHT_LIMIT = 63
@@ -54,12 +54,12 @@ def _peaks(model: ModelProto, names: list[str], calibrate: Calibrate) -> dict[st
     if not names:
         return {}
     model.graph.output.extend(ValueInfoProto(name=name) for name in names)
-    found = [
+    by_batch = [
         [np.abs(value).reshape(-1, value.shape[-1]).max(axis=0) for value in values]
         for values in calibrate(model.SerializeToString(), names)
     ]
     del model.graph.output[-len(names) :]
-    return {name: np.max(own, axis=0) for name, *own in zip(names, *found, strict=True)}
+    return {name: np.max(peaks, axis=0) for name, *peaks in zip(names, *by_batch, strict=True)}
 
 
 class _Rewrite:

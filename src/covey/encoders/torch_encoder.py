@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from covey.arrays import Array
+from covey.compute.arrays import Array
 from covey.encoders.vector_cache import cached
 
 

@@ -11,10 +11,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from covey import disk_cache, progress
-from covey.arrays import Array
-from covey.bundle import DAMAGE
-from covey.files import checksum_of, checksum_of_file
+from covey.compute.arrays import Array
+from covey.disk import disk_cache
+from covey.disk.bundle import DAMAGE
+from covey.disk.files import checksum_of, checksum_of_file
+from covey.messages import progress
 
 _MIN_TEXTS = 100  # fewer are encoded sooner than they are looked up
 _SHARD_TEXTS = 50_000
@@ -32,11 +33,11 @@ def cached(encoder: str, texts: list[str], encode: Callable[[list[str]], Array])
     )
     vectors, missing = np.empty((0, 0), np.float16), np.ones(len(texts), bool)
 
-    def fill(rows: Array, found: Array) -> None:
+    def fill(rows: Array, known: Array) -> None:
         nonlocal vectors
         if not vectors.size:
-            vectors = np.empty((len(texts), found.shape[1]), np.float16)
-        vectors[rows], missing[rows] = found, False
+            vectors = np.empty((len(texts), known.shape[1]), np.float16)
+        vectors[rows], missing[rows] = known, False
 
     order = np.argsort(keys)
     ordered = keys[order]

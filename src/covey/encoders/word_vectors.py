@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from covey.arrays import Array
-from covey.bundle import DAMAGE, read_checked, write_checked
-from covey.disk_cache import write_if_possible
-from covey.errors import CoveyError
-from covey.files import HASH_GLOB, cache_folder, hash_of
+from covey.compute.arrays import Array
+from covey.disk.bundle import DAMAGE, read_checked, write_checked
+from covey.disk.disk_cache import write_if_possible
+from covey.disk.files import HASH_GLOB, cache_folder, hash_of
+from covey.messages.errors import CoveyError
 from covey.text.terms import index_of
 
 VARIABLE = "COVEY_WORD_VECTORS"
@@ -80,9 +80,9 @@ def _parse(path: Path) -> dict[str, Any]:
             first, second = file.readline().split(), file.readline(100_000)
         header = len(first) == 2 and all(part.isdigit() for part in first)
         binary = header and not second.partition(b" ")[2].isascii()
-        found = KeyedVectors.load_word2vec_format(str(path), binary=binary, no_header=not header)
+        model = KeyedVectors.load_word2vec_format(str(path), binary=binary, no_header=not header)
     except (OSError, EOFError, ValueError, StopIteration) as error:
         raise CoveyError(
             f"{path} is not a GloVe or word2vec file ({error}). Name another."
         ) from None
-    return {"words": list(found.index_to_key), "vectors": found.vectors.astype(np.float32)}
+    return {"words": list(model.index_to_key), "vectors": model.vectors.astype(np.float32)}

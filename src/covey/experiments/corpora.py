@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from covey.arrays import Array
+from covey.compute.arrays import Array
 from covey.metrics.agreement import placed_rightly
-from covey.reading.corpus import Corpus
+from covey.reading.dataset import LabelledTexts
 from covey.text.words import WORD, fold
 
 
-def statistics(corpora: Mapping[str, Corpus]) -> pd.DataFrame:
+def statistics(corpora: Mapping[str, LabelledTexts]) -> pd.DataFrame:
     """Return each corpus's documents, classes, distinct words and mean words per document."""
     rows = []
     for name, corpus in corpora.items():
@@ -29,7 +29,7 @@ def statistics(corpora: Mapping[str, Corpus]) -> pd.DataFrame:
     )
 
 
-def disagreements(corpus: Corpus, clusterings: Mapping[str, Array]) -> pd.DataFrame:
+def disagreements(corpus: LabelledTexts, clusterings: Mapping[str, Array]) -> pd.DataFrame:
     """Return the labelled texts that one clustering places rightly and the other does not."""
     table = pd.DataFrame({"label": corpus.labels, "text": corpus.texts})
     labelled = (table["label"] != "").to_numpy()

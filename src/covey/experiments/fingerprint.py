@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import covey
-from covey.files import hash_of
-from covey.methods.registry import module_of
+from covey.disk.files import hash_of
+from covey.methods.registry import USES_WORD_VECTORS, module_of
 
 _ROOT = Path(covey.__file__).parent.parent
 _REGISTRY = "covey.methods.registry"
@@ -25,7 +25,7 @@ def method_hash(method: str, parameters: dict[str, Any]) -> str:
     """Hash a method's code, the code that scores it, and the local files it reads."""
     modules = (module_of(method), "covey.experiments.trial")
     named = list(parameters.values())
-    if "covey.encoders.word_vectors" in _closure(modules):
+    if method in USES_WORD_VECTORS:
         named.append(os.environ.get("COVEY_WORD_VECTORS"))
     return hash_of([code_hash(*modules), files_stamp(named)])
 

@@ -6,12 +6,12 @@ from typing import Any
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from covey.errors import CoveyError, check_choice
 from covey.experiments.results import PROTOCOLS, Trial
 from covey.experiments.sections import STRICT, Entries, Seeds, checked
 from covey.experiments.settings import Settings, dataset_of, variant
-from covey.methods.registry import build_steps
-from covey.reading.corpus import Dataset
+from covey.messages.errors import CoveyError, check_choice
+from covey.model.config import Config
+from covey.reading.dataset import Dataset
 
 
 @dataclass(frozen=True, config=STRICT)
@@ -40,7 +40,7 @@ class Experiment:
                 "sweep."
             )
         for trial in self.trials():  # refuses a wrong parameter now, not an hour in
-            build_steps(trial.method, trial.parameters)
+            Config.of(trial.parameters, method=trial.method).new_method()
 
     def dataset(self, name: str) -> Dataset:
         entry = {key: value for key, value in self.datasets[name].items() if key != "seeds"}

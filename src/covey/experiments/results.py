@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from covey.files import hash_of, read_json, write_json
+from covey.disk.files import hash_of, read_json, write_json
 
 PROTOCOLS = ("whole", "inductive-clustering", "classification")
 

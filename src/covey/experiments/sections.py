@@ -4,7 +4,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError
 
-from covey.errors import CoveyError, check_choice
+from covey.messages.errors import CoveyError, check_choice
 from covey.remote.logins import without_logins
 
 Section = TypeVar("Section")

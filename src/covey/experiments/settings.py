@@ -8,12 +8,12 @@ import yaml
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from covey.errors import CoveyError, unknown
 from covey.experiments.results import Trial
 from covey.experiments.sections import STRICT, Entries, Section, Seeds, checked
+from covey.messages.errors import CoveyError, unknown
 from covey.methods.registry import module_of
 from covey.reading.catalog import catalog
-from covey.reading.corpus import Dataset
+from covey.reading.dataset import Dataset
 
 _COMPARISON = ("datasets", "methods", "seeds", "mlflow_experiment")
 

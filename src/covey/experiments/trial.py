@@ -2,10 +2,10 @@
 
 import logging
 import subprocess
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import partial, reduce
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,35 +14,41 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import train_test_split
 from sklearn.svm import LinearSVC
 
-from covey.arrays import Array, Matrix, stack
-from covey.errors import CoveyError
+from covey.compute.arrays import Array, Matrix, stack
+from covey.disk import disk_cache
+from covey.disk.spreadsheet import write_frame
 from covey.experiments.fingerprint import method_hash
 from covey.experiments.memory import peak_memory
 from covey.experiments.results import Result, Trial
-from covey.experiments.shared_steps import SharedSteps
 from covey.grouping.kmeans import KMeans
-from covey.methods.registry import build_steps, defaults_of
+from covey.messages.errors import CoveyError
+from covey.methods.registry import defaults_of
 from covey.metrics.agreement import label_scores
 from covey.metrics.label_free import coherence, silhouette, stability
-from covey.model.clusterer import TextClusterer
-from covey.reading.corpus import Corpus
-from covey.spreadsheet import write_frame
-from covey.steps import Runner, State, Step, transform
-from covey.text.distinct import distinct_texts
-from covey.text.language import detect_language
+from covey.model.assignment import Assignment
+from covey.model.config import Config
+from covey.model.corpus import corpus_of
+from covey.model.fitting.fit import fit
+from covey.model.saving.storage import save_model
+from covey.reading.dataset import LabelledTexts
+from covey.report.content import Context, content_of
+from covey.report.page import Report
+from covey.steps.state import State
+from covey.steps.step import Step
+from covey.text.language import checked_language, detect_language
 
-#: Does a named piece of work. Flows pass their own, to make each piece a task.
-Perform = Callable[[str, Callable[[], Any]], Any]
+#: Does a piece of work, given its stage and name. Flows pass their own, to make each a task.
+Perform = Callable[[str, str, Callable[[], Any]], Any]
+EVALUATION = "evaluation"
 
 logger = logging.getLogger(__name__)
 
 
 def run_trial(
     trial: Trial,
-    corpus: Corpus,
+    corpus: LabelledTexts,
     folder: Path,
-    shared: Path,
-    perform: Perform = lambda name, work: work(),
+    perform: Perform = lambda stage, name, work: work(),
     keep_model: bool = True,
 ) -> Result:
     """Run a trial and write its result to `folder`. A failure is recorded, not raised.
@@ -52,10 +58,10 @@ def run_trial(
     code = method_hash(trial.method, trial.parameters)
     result = Result(trial, corpus.digest(), code, git_commit())
     folder.mkdir(parents=True, exist_ok=True)
-    run = _Run(result, corpus, shared, perform)
+    run = _Run(trial, corpus, result, perform)
     try:
         result.parameters = defaults_of(trial.method) | trial.parameters
-        with peak_memory() as peak:
+        with peak_memory() as peak, disk_cache.turned_off():  # a cache would flatter its seconds
             if trial.protocol == "whole":
                 run.whole(folder, keep_model)
             else:
@@ -79,35 +85,26 @@ def git_commit() -> str:
         return ""
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Run:
+    trial: Trial
+    corpus: LabelledTexts
     result: Result
-    corpus: Corpus
-    shared: Path
     perform: Perform
-    trial: Trial = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.trial = self.result.trial
 
     def whole(self, folder: Path, keep_model: bool) -> None:
-        clusterings = []
+        distinct, clusterings = corpus_of(self.corpus.texts), []
         for seed in self.trial.seeds:
-            k = self.corpus.cluster_count(self.trial.k)
-            model = TextClusterer(self.trial.method, k, seed, method_params=self.trial.parameters)
-            with self._runner() as runner:
-                model.fit(self.corpus.texts, runner=runner)
-            self._score(partial(self._whole_scores, model))
-            clusterings.append(model.labels_)
+            assignment = fit(self._config(seed), distinct, run=self._fit_step)
+            self._score(partial(self._whole_scores, assignment))
+            clusterings.append(assignment.cluster_of_row)
             if len(clusterings) == 1:
-                write_frame(folder / "clusters.csv", model.clusters_)
-                np.save(folder / "labels.npy", model.labels_)
+                write_frame(folder / "clusters.csv", assignment.clusters)
+                np.save(folder / "labels.npy", assignment.cluster_of_row)
                 if keep_model:
-                    model.save(folder / "model")
-                    report = partial(model.report, self.corpus.texts, labels=self.corpus.labels)
-                    self.perform("report", partial(report, title=self.trial.dataset)).save(
-                        folder / "report.html"
-                    )
+                    save_model(assignment.model, folder / "model")
+                    report = self.perform(EVALUATION, "report", partial(self._report, assignment))
+                    report.save(folder / "report.html")
         if len(clusterings) > 1:
             self.result.scores["stability"] = [stability(clusterings)]
 
@@ -125,63 +122,65 @@ class _Run:
                 self._score(partial(_classify, vectors, labels, train, test, seed))
             else:
                 # A tenth of a corpus lacks some classes, so "classes" counts those it has.
-                k = Corpus([], list(labels[test])).cluster_count(
+                k = LabelledTexts([], list(labels[test])).cluster_count(
                     self.trial.swept.get("k", self.trial.k)
                 )
                 self._score(partial(_cluster, vectors[test], labels[test], k, seed))
 
     def _inductive_vectors(self, train: Array, seed: int) -> Matrix:
-        """Return what `transform` gives each row after a fit on `train`, without its grouping."""
-        everything = distinct_texts(self.corpus.texts)
-        fitted = np.unique(everything.of_row[train])
-        unseen = np.setdiff1d(np.arange(len(everything.texts)), fitted)
-
-        def state_of(rows: Array) -> State:
-            return State(
-                [everything.texts[row] for row in rows],
-                n_clusters=self.corpus.cluster_count(self.trial.k),
-                seed=seed,
-            )
-
-        language = {"language": detect_language(state_of(fitted).texts)}
-        steps = build_steps(self.trial.method, language | self.trial.parameters)
-        steps = [step for step in steps if not type(step).__module__.startswith("covey.grouping")]
-        with self._runner() as runner:
-            state = reduce(lambda state, step: runner(step, state), steps, state_of(fitted))
-        parts = [state.for_every_text()]
+        """Return each row's vector after a fit on the rows `train`, without the grouping."""
+        distinct, config = corpus_of(self.corpus.texts), self._config(seed)
+        seen = np.unique(distinct.place_of_row[train])
+        unseen = np.delete(np.arange(len(distinct)), seen)
+        language = checked_language(config.language or detect_language(distinct.take(seen).texts))
+        state = State(
+            texts=distinct.texts, language=language, n_clusters=config.n_clusters, seed=seed
+        )
+        method = replace(config.new_method(language).pinned(), grouping=())
+        fitted = method.fit(state.take(seen), self._fit_step)
+        parts = [fitted.state.vectors[fitted.entries]]
         if len(unseen):
-            parts.append(self.perform("transform", partial(transform, steps, state_of(unseen))))
-        order = np.argsort(np.concatenate([fitted, unseen]))
-        return stack([part.vectors for part in parts])[order[everything.of_row]]
+            placed = self.perform(
+                EVALUATION, "transform", lambda: method.place(method.preprocess(state.take(unseen)))
+            )
+            parts.append(placed.vectors)
+        order = np.argsort(np.concatenate([seen, unseen]))
+        return stack(parts)[order[distinct.place_of_row]]
 
-    @contextmanager
-    def _runner(self) -> Iterator[Runner]:
-        """Yield the runner for one seed's fit, and note its seconds and loss curves."""
-        shared = SharedSteps(self.shared)
+    def _config(self, seed: int) -> Config:
+        k = self.corpus.cluster_count(self.trial.k)
+        return Config.of(self.trial.parameters, method=self.trial.method, n_clusters=k, seed=seed)
 
-        def runner(step: Step, state: State) -> State:
-            state = self.perform(step.name, partial(shared, step, state))
-            for name, curve in getattr(step, "curves_", {}).items():
-                self.result.curves.setdefault(name, curve)
-            return state
+    def _fit_step(self, step: Step, work: Callable[[], Any]) -> Any:
+        """Fit a step, and note its mean seconds over the seeds and its first loss curves."""
 
-        yield runner
-        seconds = self.result.seconds
-        for name, taken in shared.seconds.items():
-            seconds[name] = seconds.get(name, 0) + taken / len(self.trial.seeds)
+        def timed() -> Any:
+            started = time.perf_counter()
+            outcome = work()
+            share = (time.perf_counter() - started) / len(self.trial.seeds)
+            self.result.seconds[step.name] = self.result.seconds.get(step.name, 0) + share
+            return outcome
+
+        outcome = self.perform(step.stage, step.name, timed)
+        self.result.curves = step.loss_curves() | self.result.curves
+        return outcome
 
     def _score(self, scores: Callable[[], dict[str, float]]) -> None:
-        for name, value in self.perform("evaluation", scores).items():
+        for name, value in self.perform(EVALUATION, "evaluation", scores).items():
             self.result.scores.setdefault(name, []).append(value)
 
-    def _whole_scores(self, model: TextClusterer) -> dict[str, float]:
-        scores = {"clusters": float(model.n_clusters_)}
-        if self.corpus.labelled:
-            return label_scores(self.corpus.labels, model.labels_) | scores
-        return {
-            "silhouette": silhouette(model.fitted_.members.vectors, model.fitted_.members.clusters),
-            "coherence": coherence(self.corpus.texts, list(model.clusters_["keywords"])),
-        } | scores
+    def _whole_scores(self, assignment: Assignment) -> dict[str, float]:
+        members = assignment.model.members
+        scores = assignment.scores(self.corpus.labels) or {
+            "silhouette": silhouette(members.vectors, members.clusters),
+            "coherence": coherence(self.corpus.texts, list(assignment.clusters["keywords"])),
+        }
+        return scores | {"clusters": float(len(assignment.clusters))}
+
+    def _report(self, assignment: Assignment) -> Report:
+        labels = self.corpus.labels
+        context = Context(self.trial.dataset, labels=labels, scores=assignment.scores(labels))
+        return Report(content_of(assignment, context))
 
 
 def _classify(

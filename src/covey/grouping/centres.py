@@ -1,15 +1,23 @@
 """What every grouping shares: a text belongs to the nearest of the fitted centres."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from covey.arrays import Array, Matrix, dense, group_means, squared_norms
-from covey.cores import on_all_cores
-from covey.steps import State, Step
+from covey.compute.arrays import Array, Matrix, dense, group_means, squared_norms
+from covey.compute.cores import on_all_cores
+from covey.steps.state import State
+from covey.steps.step import Stage, Step
 
 _BLOCK = 4096
+
+
+def _closeness(points: Matrix, centres: Array) -> Array:
+    """Return p.c - |c|^2 / 2, which is (|p|^2 - |p - c|^2) / 2, for each point and centre."""
+    closeness = points @ centres.T
+    closeness -= squared_norms(centres) / 2
+    return closeness
 
 
 def two_nearest(points: Matrix, centres: Array) -> tuple[Array, Array, Array]:
@@ -17,15 +25,14 @@ def two_nearest(points: Matrix, centres: Array) -> tuple[Array, Array, Array]:
     size = points.shape[0]
     labels = np.empty(size, np.int64)
     squares = np.empty((2, size), np.float32)
-    offsets = squared_norms(centres)
     for start in range(0, size, _BLOCK):
         block = slice(start, start + _BLOCK)
-        gaps = offsets - 2 * (points[block] @ centres.T)
-        labels[block] = gaps.argmin(axis=1)
-        nearest = np.arange(len(gaps)), labels[block]
-        squares[0, block] = gaps[nearest]
-        gaps[nearest] = np.inf
-        squares[1, block] = gaps.min(axis=1)
+        closeness = _closeness(points[block], centres)
+        labels[block] = closeness.argmax(axis=1)
+        winners = np.arange(len(closeness)), labels[block]
+        squares[0, block] = -2 * closeness[winners]
+        closeness[winners] = -np.inf
+        squares[1, block] = -2 * closeness.max(axis=1)
     near, far = np.sqrt(np.maximum(squares + squared_norms(points), 0))
     return labels, near, far
 
@@ -54,12 +61,9 @@ def spread_start(points: Matrix, count: int, random_state: Any, trials: int = 0)
 
 def nearest(points: Array, centres: Array) -> Array:
     """Return each point's nearest centre, leaving no centre without one."""
-    halves = squared_norms(centres) / 2
 
     def of_block(start: int) -> Array:
-        closeness = points[start : start + _BLOCK] @ centres.T
-        closeness -= halves
-        return closeness.argmax(axis=1)
+        return _closeness(points[start : start + _BLOCK], centres).argmax(axis=1)
 
     labels = np.concatenate(list(on_all_cores(of_block, range(0, len(points), _BLOCK))))
     return fill_empty(labels, len(centres))
@@ -76,6 +80,8 @@ def fill_empty(labels: Array, count: int) -> Array:
 class Grouping(Step):
     """The last step of a method. Subclasses say how the fitted texts are partitioned."""
 
+    stage = Stage.GROUPING
+
     def partition(self, state: State) -> Array:
         """Return a group from 0 to k - 1 for each text, leaving no group empty."""
         raise NotImplementedError
@@ -87,15 +93,20 @@ class Grouping(Step):
     def fit(self, state: State) -> State:
         self.centres_ = self.centres_of(state.vectors, self.partition(state))
         state = self.place(state)
-        labels = fill_empty(state.labels.copy(), len(self.centres_))
-        return replace(state, labels=labels, confidence=state.confidence * (labels == state.labels))
+        labels = fill_empty(state.groups.copy(), len(self.centres_))
+        return state.adding(groups=labels, confidence=state.confidence * (labels == state.groups))
 
     def transform(self, state: State) -> State:
         return self.place(state)
+
+    def update(self, state: State) -> State:
+        """Move the centres along with the fitted texts, whose `groups` stay and who come first."""
+        self.centres_ = self.centres_of(state.vectors[: len(state.groups)], state.groups)
+        return state
 
     def place(self, state: State) -> State:
         """Give each vector its nearest centre."""
         labels, near, far = two_nearest(state.vectors, self.centres_)
         # A text with no known word has a zero vector, which says nothing about its cluster.
         confidence = margin(near, far) * (squared_norms(state.vectors) > 0)
-        return replace(state, labels=labels, confidence=confidence)
+        return state.adding(groups=labels, confidence=confidence)

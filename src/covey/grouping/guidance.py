@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from covey.arrays import Array, group_means, membership, unit_rows
+from covey.compute.arrays import Array, group_means, membership, unit_rows
 from covey.grouping.merge_tree import Tree
 
 _NEARLY = 0.85  # of a text's cosine to its own cluster's centre
@@ -22,16 +22,20 @@ def steered(tree: Tree, count: int, fixed: bool, components: Array, guide: Array
     cosines = points @ centres.T
     likeness, reach = cosines.max(axis=1), _reach(points[examples], guide[examples])
     groups = tree.labels(count)
-    own = np.einsum("ij,ij->i", points, unit_rows(group_means(points, groups, count))[groups])
-    rest = (likeness < _NEARLY * np.minimum(own, reach[cosines.argmax(axis=1)])) & (guide < 0)
+    to_cluster = np.einsum(
+        "ij,ij->i", points, unit_rows(group_means(points, groups, count))[groups]
+    )
+    rest = (likeness < _NEARLY * np.minimum(to_cluster, reach[cosines.argmax(axis=1)])) & (
+        guide < 0
+    )
     if fixed:
-        need = np.bincount(groups, rest * (own - likeness), count)
+        need = np.bincount(groups, rest * (to_cluster - likeness), count)
         free = np.argsort(-need, kind="stable")[: min(count - classes, (need > 0).sum())]
     else:
         left = np.bincount(groups, rest, count)
         free = np.flatnonzero((left >= _MIN_REST * np.bincount(groups)) & (left > 1))
-    found = unit_rows(group_means(points[rest], groups[rest], count))[free]
-    labels = (points @ np.vstack([centres, found]).T).argmax(axis=1)
+    free_centres = unit_rows(group_means(points[rest], groups[rest], count))[free]
+    labels = (points @ np.vstack([centres, free_centres]).T).argmax(axis=1)
     for number, group in enumerate(free, start=classes):
         labels[rest & (groups == group)] = number
     labels[examples] = guide[examples]

@@ -9,11 +9,11 @@ from sklearn import cluster
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.extmath import randomized_svd
 
-from covey.arrays import Array, Matrix, unit_rows
+from covey.compute.arrays import Array, Matrix, unit_rows
 from covey.grouping.centres import Grouping, fill_empty, spread_start
 from covey.grouping.merge_tree import Tree, best_count
 from covey.metrics.neighbours import neighbour_graph
-from covey.steps import State
+from covey.steps.state import State
 
 _SAMPLE = 10_000
 
@@ -52,6 +52,8 @@ class KMeans(Grouping):
 @dataclass(eq=False)
 class TopicKMeans(KMeans):
     """K-means on topic weights that starts with one cluster per topic, if there are k topics."""
+
+    name = "topic k-means"
 
     def partition(self, state: State) -> Array:
         if state.n_clusters != state.vectors.shape[1]:

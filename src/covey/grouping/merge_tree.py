@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from covey.arrays import (
+from covey.compute.arrays import (
     Array,
     Sparse,
     dense,
@@ -14,7 +14,7 @@ from covey.arrays import (
     squared_norms,
     unit_rows,
 )
-from covey.disk_cache import remembered
+from covey.disk.disk_cache import remembered
 from covey.grouping.centres import margin, nearest, spread_start, two_nearest
 
 EXPONENT = 0.8
@@ -44,9 +44,9 @@ def merge_order(centres: Array, sizes: Array, exponent: float) -> Array:
         share = sizes[kept] / size
         # Lance and Williams's rule gives the new centre's gaps from the old ones.
         between = share * (1 - share) * gaps[kept, absorbed]
-        own = np.maximum(share * gaps[kept] + (1 - share) * gaps[absorbed] - between, 0)
-        sizes[kept], gaps[kept], gaps[:, kept] = size, own, own
-        costs[kept] = costs[:, kept] = own * (size * sizes / (size + sizes)) ** exponent
+        merged = np.maximum(share * gaps[kept] + (1 - share) * gaps[absorbed] - between, 0)
+        sizes[kept], gaps[kept], gaps[:, kept] = size, merged, merged
+        costs[kept] = costs[:, kept] = merged * (size * sizes / (size + sizes)) ** exponent
         gaps[:, absorbed] = costs[:, absorbed] = costs[absorbed] = np.inf
         stale = np.flatnonzero((partners == kept) | (partners == absorbed) | (everyone == kept))
         partners[stale] = costs[stale].argmin(axis=1)
@@ -70,12 +70,12 @@ def modularity(links: Array, groups: Array, resolution: float = 1) -> float:
 
 
 @remembered
-def _leaves(points: Array, count: int, seed: int) -> tuple[Array]:
+def _leaves(points: Array, count: int, seed: int) -> Array:
     """Run a few rounds of k-means. The merges forgive rough borders."""
     labels = nearest(points, spread_start(points, count, np.random.default_rng(seed), trials=1))
     for _ in range(_LEAF_ROUNDS):
         labels = nearest(points, group_means(points, labels, count))
-    return (labels,)
+    return labels
 
 
 class Tree:
@@ -84,7 +84,7 @@ class Tree:
     def __init__(self, points: Array, seed: int, at_least: int = 1) -> None:
         self.points = points
         count = min(len(points), max(round(4 * len(points) ** 0.5), 2 * at_least))
-        (self.leaves,) = _leaves(points, count, seed)
+        self.leaves = _leaves(points, count, seed)
         self.centres = group_means(points, self.leaves, count)
         self.sizes = np.bincount(self.leaves)
         self.merges = merge_order(self.centres, self.sizes, EXPONENT)

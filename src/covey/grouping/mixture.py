@@ -1,13 +1,13 @@
 """A mixture model over each text's own words and vector, which corrects the graph's borders."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from covey.arrays import (
+from covey.compute.arrays import (
     Array,
     Sparse,
     dense,
@@ -19,7 +19,8 @@ from covey.arrays import (
     unit_rows,
 )
 from covey.grouping.centres import margin, two_nearest
-from covey.steps import State, Step
+from covey.steps.state import State
+from covey.steps.step import Stage, Step
 
 _PRIOR_WORDS = 0.1  # per word of the vocabulary, spread like the words of the whole corpus
 _WORD_WEIGHT = 2.0
@@ -76,26 +77,29 @@ class Refine(Step):
     """
 
     name = "refine"
+    stage = Stage.GROUPING
     rounds: int = 4
 
     def fit(self, state: State) -> State:
-        labels, present, walk = state.labels, state.terms.sign(), stochastic(state.graph)
-        count, guided = labels.max() + 1, np.flatnonzero(state.guide >= 0)
-        shares = np.ones(len(labels), np.float32)
-        for _ in range(max(1, self.rounds)):
+        labels, present, walk = state.groups, state.term_counts.sign(), stochastic(state.graph)
+        count, shares = labels.max() + 1, np.ones(len(labels), np.float32)
+        if not self.rounds:  # the fitted texts' groups are then the only votes
             self._estimate(state.components, present, labels)
-            own = self._own_votes(state.components, present, labels)
-            self.votes_ = own if self.rounds else membership(labels, count).T.tocsr()
-            if self.rounds:
-                labels, shares = self._decide(own, walk)
-                labels[guided], shares[guided] = state.guide[guided], 1
-                labels = _refilled(labels, state.labels)
+            self.votes_ = membership(labels, count).T.tocsr()
+        for _ in range(self.rounds):
+            self._estimate(state.components, present, labels)
+            self.votes_ = self._own_votes(state.components, present, labels)
+            labels, shares = self._decide(self.votes_, walk)
+            if state.guide is not None:
+                examples = state.guide >= 0
+                labels[examples], shares[examples] = state.guide[examples], 1
+            labels = _refilled(labels, state.groups)
         self.centres_ = unit_rows(group_means(state.vectors, labels, count))
         return self._placed(state, labels, shares)
 
     def transform(self, state: State) -> State:
-        own = self._own_votes(state.components, state.terms.sign())
-        return self._placed(state, *self._decide(own * bool(self.rounds), state.graph))
+        own_votes = self._own_votes(state.components, state.term_counts.sign())
+        return self._placed(state, *self._decide(own_votes * bool(self.rounds), state.graph))
 
     def _estimate(self, components: Array, present: Sparse, labels: Array) -> None:
         sizes = np.bincount(labels)
@@ -118,23 +122,23 @@ class Refine(Step):
         """Return texts x groups probabilities, without the negligible ones."""
         votes = []
         for block in _blocks(len(components)):
-            own = present[block]
-            scores = self.words.scores(own)
+            words = present[block]
+            scores = self.words.scores(words)
             if labels is not None:
                 scores[np.arange(len(scores)), labels[block]] = self.words.left_out(
-                    own, labels[block]
+                    words, labels[block]
                 )
-            scores *= _word_weights(own)[:, None]
+            scores *= _word_weights(words)[:, None]
             scores = scores + components[block] @ self.slopes_ + self.offsets_
             shares = np.exp(scores - scores.max(axis=1, keepdims=True))
             shares /= shares.sum(axis=1, keepdims=True)
             votes.append(sparse.csr_matrix(shares * (shares > 0.01), dtype=np.float32))
         return stack(votes)
 
-    def _decide(self, own: Sparse, walk: Sparse) -> tuple[Array, Array]:
-        totals = (1 - _NEIGHBOUR_SHARE) * own + _NEIGHBOUR_SHARE * (walk @ self.votes_)
+    def _decide(self, own_votes: Sparse, walk: Sparse) -> tuple[Array, Array]:
+        totals = (1 - _NEIGHBOUR_SHARE) * own_votes + _NEIGHBOUR_SHARE * (walk @ self.votes_)
         labels = np.concatenate(
-            [dense(totals[block]).argmax(axis=1) for block in _blocks(own.shape[0])]
+            [dense(totals[block]).argmax(axis=1) for block in _blocks(own_votes.shape[0])]
         )
         return labels, dense(totals.max(axis=1)).ravel()
 
@@ -142,7 +146,7 @@ class Refine(Step):
         """Confidence is half the winning share of the votes, and half the margin to the centres."""
         nearest, near, far = two_nearest(state.vectors, self.centres_)
         confidence = (shares + margin(near, far) * (nearest == labels)) / 2
-        return replace(state, labels=labels, confidence=confidence.clip(0, 1))
+        return state.adding(groups=labels, confidence=confidence.clip(0, 1))
 
 
 def _word_weights(present: Sparse) -> Array:

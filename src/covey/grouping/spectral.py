@@ -1,17 +1,17 @@
 """Spectral clustering on a sparse neighbour graph, which can also place unseen texts."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import lobpcg
 
-from covey.arrays import Array, Sparse, row_sums, unit_rows
+from covey.compute.arrays import Array, Sparse, row_sums, unit_rows
 from covey.grouping.kmeans import KMeans, choose_count
 from covey.metrics.neighbours import Index, affinity, neighbour_count, neighbour_graph
-from covey.steps import State
+from covey.steps.state import State
 
 
 def leading_eigenvectors(graph: Sparse, count: int, seed: int) -> tuple[Array, Array]:
@@ -47,8 +47,8 @@ class Spectral(KMeans):
         values, vectors = leading_eigenvectors(graph, count, state.seed)
         self.fitted_ = state.vectors
         self.extension_ = (vectors / np.maximum(values, 0.1)).astype(np.float32)
-        grouped = super().fit(replace(state, vectors=unit_rows(vectors), n_clusters=count))
-        return replace(grouped, vectors=state.vectors, n_clusters=state.n_clusters)
+        grouped = super().fit(state.adding(vectors=unit_rows(vectors), n_clusters=count))
+        return grouped.adding(vectors=state.vectors, n_clusters=state.n_clusters)
 
     @cached_property
     def index(self) -> Index:
@@ -56,6 +56,6 @@ class Spectral(KMeans):
 
     def transform(self, state: State) -> State:
         size = len(self.fitted_)
-        found = self.index.search(state.vectors, count=neighbour_count(self.neighbours, size))
-        points = unit_rows(affinity(*found, size) @ self.extension_)
-        return replace(self.place(replace(state, vectors=points)), vectors=state.vectors)
+        nearest = self.index.search(state.vectors, count=neighbour_count(self.neighbours, size))
+        points = unit_rows(affinity(*nearest, size) @ self.extension_)
+        return self.place(state.adding(vectors=points)).adding(vectors=state.vectors)

@@ -4,19 +4,19 @@ A text is its words' vectors with TF-IDF weights; a centre is a few equally weig
 distance is the entropic approximation of the squared 2-Wasserstein distance.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numba import njit
 from scipy import sparse
 
-from covey import progress
-from covey.arrays import Array, Sparse, row_sums, squared_norms, stochastic, unit_rows
-from covey.cores import on_all_cores
+from covey.compute.arrays import Array, Sparse, row_sums, squared_norms, stochastic, unit_rows
+from covey.compute.cores import on_all_cores
 from covey.grouping.centres import fill_empty, margin
 from covey.grouping.kmeans import KMeans
-from covey.steps import State
+from covey.messages import progress
+from covey.steps.state import State
 from covey.text.terms import inverse_frequency, tfidf
 
 
@@ -45,10 +45,10 @@ def _to_centre(
     """Return each text's cost of moving to one centre, and add its plan to `moved`."""
     totals = np.zeros(len(starts) - 1)
     for text in range(len(totals)):
-        own = slice(starts[text], starts[text + 1])
+        entries = slice(starts[text], starts[text + 1])
         if starts[text + 1] > starts[text]:
-            plan = transport(weights[own], kernel[words[own]], 10)
-            for row, word in enumerate(words[own]):
+            plan = transport(weights[entries], kernel[words[entries]], 10)
+            for row, word in enumerate(words[entries]):
                 for point in range(plan.shape[1]):
                     totals[text] += plan[row, point] * costs[word, point]
                     moved[word, point] += plan[row, point]
@@ -66,7 +66,7 @@ class Wasserstein(KMeans):
     iterations: int = 8
 
     def fit(self, state: State) -> State:
-        self.words_, self.idf_ = state.words, inverse_frequency(state.terms)
+        self.words_, self.idf_ = state.vocabulary, inverse_frequency(state.term_counts)
         labels = self.partition(state)
         count = labels.max() + 1
         texts, vectors = self._distributions(state), unit_rows(state.word_vectors)
@@ -84,9 +84,9 @@ class Wasserstein(KMeans):
                     if moved.any():
                         centre[:] = moved.T @ vectors / moved.sum(axis=0)[:, None]
             placed = self._place(state, texts)
-            labels = fill_empty(placed.labels, count)
+            labels = fill_empty(placed.groups, count)
             progress.advance(done / self.iterations)
-        return replace(placed, labels=labels)
+        return placed.adding(groups=labels)
 
     @cached_property
     def idf(self) -> dict[str, float]:
@@ -102,8 +102,8 @@ class Wasserstein(KMeans):
         )
         table = np.column_stack([*costs, np.full(texts.shape[0], np.inf)])
         near, far = np.sqrt(np.partition(table, 1, axis=1)[:, :2].T)
-        return replace(
-            state, labels=table.argmin(axis=1), confidence=margin(near, far).astype(np.float32)
+        return state.adding(
+            groups=table.argmin(axis=1), confidence=margin(near, far).astype(np.float32)
         )
 
     def _move(self, texts: Sparse, vectors: Array, centre: Array) -> tuple[Array, Array]:
@@ -117,7 +117,9 @@ class Wasserstein(KMeans):
     def _distributions(self, state: State) -> Sparse:
         """Keep each text's `max_words` heaviest words, with weights that sum to 1."""
         rarest = self.idf_.max()
-        weights = tfidf(state.terms, np.array([self.idf.get(word, rarest) for word in state.words]))
+        weights = tfidf(
+            state.term_counts, np.array([self.idf.get(word, rarest) for word in state.vocabulary])
+        )
         rows = np.repeat(np.arange(weights.shape[0]), np.diff(weights.indptr))
         order = np.lexsort((-weights.data, rows))
         kept = order[np.arange(len(rows)) - weights.indptr[rows] < self.max_words]

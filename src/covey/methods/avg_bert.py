@@ -2,18 +2,18 @@
 
 from covey.encoders.load import EncoderChoice
 from covey.grouping.kmeans import KMeans
+from covey.methods.method import Method
 from covey.representations.pooling import Centre
 from covey.representations.sentences import EncodeSentences, MeanOfSentences, Sentences
-from covey.steps import Step
 
 
-def steps(
-    encoder: EncoderChoice = "google-bert/bert-base-uncased", max_sentences: int = 40
-) -> list[Step]:
-    return [
-        Sentences(max_sentences),
-        EncodeSentences(encoder),
-        MeanOfSentences(),
-        Centre(),
-        KMeans(),
-    ]
+def build(
+    encoder: EncoderChoice = "google-bert/bert-base-uncased",
+    max_sentences: int = Sentences.max_sentences,
+) -> Method:
+    return Method(
+        preprocessing=[Sentences(max_sentences)],
+        encoding=EncodeSentences(encoder),
+        representation=[MeanOfSentences(), Centre()],
+        grouping=[KMeans()],
+    )

@@ -2,9 +2,9 @@
 
 from covey.encoders.load import DEFAULT_ENCODER, EncoderChoice
 from covey.grouping.kmeans import KMeans
+from covey.methods.method import Method
 from covey.representations.encode import Encode
-from covey.steps import Step
 
 
-def steps(encoder: EncoderChoice = DEFAULT_ENCODER, restarts: int = 5) -> list[Step]:
-    return [Encode(encoder), KMeans(restarts)]
+def build(encoder: EncoderChoice = DEFAULT_ENCODER, restarts: int = KMeans.restarts) -> Method:
+    return Method(encoding=Encode(encoder), grouping=[KMeans(restarts)])

@@ -1,30 +1,31 @@
 """Inductive document representation learning, for short texts. See docs/papers.md."""
 
 from covey.grouping.kmeans import KMeans
+from covey.methods.method import Method
+from covey.methods.registry import ZeroOrMore
 from covey.representations.bag_of_words import Preprocess
 from covey.representations.idrl.encoder import WordEncoder
 from covey.representations.idrl.features import Extractor, VertexFeatures
 from covey.representations.idrl.word_graph import WordGraph
-from covey.steps import Step
 
 
-def steps(
-    window: int = 5,
-    edge_weights: str = "normalised",
-    features: str | Extractor = "nmf",
+def build(
+    window: int = WordGraph.window,
+    edge_weights: str = VertexFeatures.edge_weights,
+    features: str | Extractor = VertexFeatures.features,
     rank: int | None = None,
-    alpha: float = 0.01,
-    normalise_features: bool = True,
-    dimensions: int = 128,
-    activation: str = "tanh",
-    squash_output: bool = False,
-    root_weight: bool = True,
-    score_scale: float = 5.0,
-    negatives: int = 5,
-    learning_rate: float = 0.01,
-    epochs: int = 100,
-    idf: bool = True,
-) -> list[Step]:
+    alpha: float = VertexFeatures.alpha,
+    normalise_features: bool = VertexFeatures.normalise,
+    dimensions: int = WordEncoder.dimensions,
+    activation: str = WordEncoder.activation,
+    squash_output: bool = WordEncoder.squash_output,
+    root_weight: bool = WordEncoder.root_weight,
+    score_scale: float = WordEncoder.score_scale,
+    negatives: int = WordEncoder.negatives,
+    learning_rate: float = WordEncoder.learning_rate,
+    epochs: ZeroOrMore = WordEncoder.epochs,
+    idf: bool = WordEncoder.idf,
+) -> Method:
     encoder = WordEncoder(
         window=window,
         edge_weights=edge_weights,
@@ -38,10 +39,13 @@ def steps(
         epochs=epochs,
         idf=idf,
     )
-    return [
-        Preprocess(),
-        WordGraph(window),
-        VertexFeatures(features, rank, alpha, edge_weights, normalise_features),
-        encoder,
-        KMeans(),
-    ]
+    return Method(
+        preprocessing=[Preprocess()],
+        representation=[
+            WordGraph(window),
+            VertexFeatures(features, rank, alpha, edge_weights, normalise_features),
+            encoder,
+        ],
+        grouping=[KMeans()],
+        retrains=True,
+    )

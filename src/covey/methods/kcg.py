@@ -1,63 +1,67 @@
 """An autoencoder on keyword correlation graphs, for long texts. See docs/papers.md."""
 
+from dataclasses import replace
+
 from covey.encoders.load import DEFAULT_ENCODER, EncoderChoice
 from covey.encoders.word_vectors import word_vector_source
-from covey.errors import check_choice
 from covey.grouping.spectral import Spectral
+from covey.messages.errors import check_choice
+from covey.methods.method import Method
+from covey.methods.registry import ZeroOrMore
 from covey.representations.bag_of_words import Count, Preprocess
 from covey.representations.kcg.autoencoder import GraphAutoencoder
 from covey.representations.kcg.graphs import KeywordGraphs
 from covey.representations.kcg.keywords import Keywords
 from covey.representations.sentences import EncodeSentences, MeanOfSentences, Sentences
-from covey.steps import Step
 
 
-def steps(
+def build(
     encoder: EncoderChoice = DEFAULT_ENCODER,
     node_features: str = "encoder",
     word_vectors: str | None = None,
-    max_sentences: int = 40,
-    keyword_model: str = "nmf",
-    keywords: int = 50,
+    max_sentences: int = Sentences.max_sentences,
+    keyword_model: str = Keywords.model,
+    keywords: int = Keywords.count,
     rank: int | None = None,
-    edges: str = "similarity",
-    autoencoder: str = "mtgae",
-    hidden: int = 256,
-    dimensions: int = 128,
-    dropout: float = 0.5,
-    edge_dropout: float = 0.75,
-    learning_rate: float = 0.001,
-    epochs: int = 50,
-    patience: int = 1,
-    contrast: bool = True,
-    standardise: bool = True,
-    binary_targets: bool = True,
-    neighbours: int = 30,
-) -> list[Step]:
+    edges: str = KeywordGraphs.edges,
+    autoencoder: str = GraphAutoencoder.kind,
+    hidden: int = GraphAutoencoder.hidden,
+    dimensions: int = GraphAutoencoder.dimensions,
+    dropout: float = GraphAutoencoder.dropout,
+    edge_dropout: float = GraphAutoencoder.edge_dropout,
+    learning_rate: float = GraphAutoencoder.learning_rate,
+    epochs: ZeroOrMore = GraphAutoencoder.epochs,
+    patience: int = GraphAutoencoder.patience,
+    contrast: bool = GraphAutoencoder.contrast,
+    standardise: bool = GraphAutoencoder.standardise,
+    binary_targets: bool = GraphAutoencoder.binary_targets,
+    neighbours: int = Spectral.neighbours,
+) -> Method:
     check_choice("node_features", node_features, ["encoder", "word-vectors"])
     source = word_vector_source(word_vectors) if node_features == "word-vectors" else None
-    sentences = [Sentences(max_sentences), EncodeSentences(encoder, source)]
-    grouping = Spectral(neighbours=neighbours)
-    if autoencoder == "none":  # the yardstick: no graph, under the same grouping
-        return [*sentences, MeanOfSentences(), grouping]
-    return [
-        *sentences,
-        Preprocess(),
-        Count(),
-        Keywords(keyword_model, keywords, rank),
-        KeywordGraphs(edges),
-        GraphAutoencoder(
-            autoencoder,
-            hidden,
-            dimensions,
-            dropout,
-            edge_dropout,
-            learning_rate,
-            epochs,
-            patience,
-            contrast,
-            standardise,
-            binary_targets,
-        ),
-        grouping,
-    ]
+    without_graphs = Method(
+        preprocessing=[Sentences(max_sentences)],
+        encoding=EncodeSentences(None if source else encoder, word_vectors=source),
+        representation=[MeanOfSentences()],
+        grouping=[Spectral(neighbours=neighbours)],
+    )
+    if autoencoder == "none":  # the yardstick
+        return without_graphs
+    network = GraphAutoencoder(
+        kind=autoencoder,
+        hidden=hidden,
+        dimensions=dimensions,
+        dropout=dropout,
+        edge_dropout=edge_dropout,
+        learning_rate=learning_rate,
+        epochs=epochs,
+        patience=patience,
+        contrast=contrast,
+        standardise=standardise,
+        binary_targets=binary_targets,
+    )
+    return replace(
+        without_graphs,
+        preprocessing=[Sentences(max_sentences), Preprocess(), Count()],
+        representation=[Keywords(keyword_model, keywords, rank), KeywordGraphs(edges), network],
+    )

@@ -1,10 +1,18 @@
 """Latent Dirichlet allocation."""
 
 from covey.grouping.kmeans import TopicKMeans
+from covey.methods.method import Method
 from covey.representations.bag_of_words import Count, Preprocess
 from covey.representations.topics.lda import DirichletAllocation
-from covey.steps import Step
 
 
-def steps(rank: int | None = None, alpha: float = 0.1, sweeps: int = 150) -> list[Step]:
-    return [Preprocess(), Count(), DirichletAllocation(rank, alpha, sweeps), TopicKMeans()]
+def build(
+    rank: int | None = None,
+    alpha: float = DirichletAllocation.alpha,
+    sweeps: int = DirichletAllocation.sweeps,
+) -> Method:
+    return Method(
+        preprocessing=[Preprocess(), Count()],
+        representation=[DirichletAllocation(rank, alpha, sweeps)],
+        grouping=[TopicKMeans()],
+    )

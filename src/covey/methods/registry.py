@@ -1,18 +1,16 @@
 """The methods by name. Each lives in the module of that name, and is imported only when used."""
 
 import inspect
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from covey.errors import CoveyError, check_choice, unknown
+from covey.messages.errors import CoveyError, unknown
 
 if TYPE_CHECKING:
-    from covey.steps import Step
+    from covey.methods.method import Method
 
-DEFAULT_METHOD = "diffusion"
 METHODS = {
     "diffusion": "Sentence vectors smoothed over a neighbour graph, cut from a merge tree",
     "idrl": "For short texts: GraphSAGE on a word graph with NMF features, with k-means",
@@ -35,8 +33,25 @@ METHODS = {
 }
 #: The methods that can take in more texts. The others have no way to represent new words.
 UPDATABLE = ("diffusion", "idrl", "sif", "avg-glove", "avg-bert", "avg-sbert")
-EFFORTS = ("normal", "high")
-_MAY_BE_ZERO = {"rounds", "refine_rounds", "epochs", "budget"}
+#: The methods that can be steered by examples and descriptions.
+GUIDABLE = ("diffusion",)
+#: The methods that can read pretrained word vectors.
+USES_WORD_VECTORS = ("kcg", "sif", "d2c", "avg-glove")
+
+#: For a parameter that may be 0. A plain `int` must be 1 or more.
+ZeroOrMore = Annotated[int, "0 or more"]
+
+_Rule = tuple[str, Callable[[Any], bool]]
+_WHOLE: _Rule = "a whole number, 1 or more", lambda v: isinstance(v, Integral) and int(v) >= 1
+_NUMBER: _Rule = "a number, 0 or more", lambda v: isinstance(v, Real) and float(v) >= 0
+_RULES: dict[Any, _Rule] = {
+    bool: ("true or false", lambda v: isinstance(v, bool)),
+    ZeroOrMore: ("a whole number, 0 or more", lambda v: isinstance(v, Integral) and int(v) >= 0),
+    int: _WHOLE,
+    int | None: _WHOLE,
+    float: _NUMBER,
+    float | None: _NUMBER,
+}
 
 
 def module_of(method: str) -> str:
@@ -46,47 +61,26 @@ def module_of(method: str) -> str:
     return f"covey.methods.{method.replace('-', '_')}"
 
 
+def builder_of(method: str) -> "Callable[..., Method]":
+    """Import a method, which registers its steps, and return the function that builds it."""
+    return import_module(module_of(method)).build
+
+
 def defaults_of(method: str) -> dict[str, Any]:
     """Return a method's parameters and their default values."""
-    signature = inspect.signature(import_module(module_of(method)).steps)
-    return {name: parameter.default for name, parameter in signature.parameters.items()}
+    declared = inspect.signature(builder_of(method)).parameters
+    return {name: parameter.default for name, parameter in declared.items()}
 
 
-def build_steps(method: str, parameters: Mapping[str, Any]) -> "list[Step]":
-    """Return a method's unfitted steps, in order. Any method takes `language` and `effort`."""
-    from covey.encoders.load import DEFAULT_ENCODER, default_encoder
-    from covey.text.language import ENGLISH, checked_language
-
-    defaults, parameters = defaults_of(method), dict(parameters)
-    language = checked_language(parameters.pop("language", ENGLISH))
-    check_choice("effort", effort := parameters.pop("effort", EFFORTS[0]), EFFORTS)
-    if defaults.get("encoder") == DEFAULT_ENCODER and "encoder" not in parameters:
-        parameters["encoder"] = default_encoder(language, effort)
-    elif effort != EFFORTS[0]:
-        raise CoveyError(
-            "High effort adds a larger encoder. Use it with diffusion, and name no encoder."
-        )
+def build_method(method: str, parameters: Mapping[str, Any]) -> "Method":
+    """Return an unfitted method, after checking each parameter against its annotation."""
+    build = builder_of(method)
+    declared = inspect.signature(build).parameters
     for name, value in parameters.items():
-        if name == "encoder" and name not in defaults:
-            raise CoveyError(
-                f"The method {method} uses no encoder. Leave it out, or use diffusion."
-            )
-        if name not in defaults:
-            raise unknown(f"parameter of {method}:", name, defaults)
-        _check_kind(f"{method}'s {name}", value, defaults[name], int(name not in _MAY_BE_ZERO))
-    steps = import_module(module_of(method)).steps(**parameters)
-    return [replace(s, language=language) if hasattr(s, "language") else s for s in steps]
-
-
-def _check_kind(what: str, value: Any, default: Any, least: int) -> None:
-    """Refuse a value that is not of its default's kind."""
-    if isinstance(default, bool):
-        if not isinstance(value, bool):
-            raise CoveyError(f"{what} must be true or false, not {value!r}.")
-    elif isinstance(default, int) or (what.endswith("rank") and value is not None):
-        if not isinstance(value, Integral) or int(value) < least:
-            raise CoveyError(f"{what} must be a whole number, {least} or more, not {value!r}.")
-    elif (isinstance(default, float) or (what.endswith("exponent") and value is not None)) and not (
-        isinstance(value, Real) and float(value) >= 0
-    ):
-        raise CoveyError(f"{what} must be a number, 0 or more, not {value!r}.")
+        if name not in declared:
+            raise unknown(f"parameter of {method}:", name, declared)
+        if value is not declared[name].default and declared[name].annotation in _RULES:
+            wanted, allows = _RULES[declared[name].annotation]
+            if not allows(value):
+                raise CoveyError(f"{method}'s {name} must be {wanted}, not {value!r}.")
+    return build(**parameters)

@@ -2,15 +2,19 @@
 
 from covey.encoders.word_vectors import word_vector_source
 from covey.grouping.kmeans import KMeans
+from covey.methods.method import Method
 from covey.representations.bag_of_words import Preprocess
 from covey.representations.pretrained import LookUp, SmoothInverseFrequency
-from covey.steps import Step
 
 
-def steps(word_vectors: str | None = None, smoothing: float = 0.001) -> list[Step]:
-    return [
-        Preprocess(stem=False),
-        LookUp(word_vector_source(word_vectors)),
-        SmoothInverseFrequency(smoothing),
-        KMeans(),
-    ]
+def build(
+    word_vectors: str | None = None, smoothing: float = SmoothInverseFrequency.smoothing
+) -> Method:
+    return Method(
+        preprocessing=[Preprocess(stem=False)],
+        representation=[
+            LookUp(word_vector_source(word_vectors)),
+            SmoothInverseFrequency(smoothing),
+        ],
+        grouping=[KMeans()],
+    )

@@ -1,9 +1,11 @@
 """TF-IDF with k-means."""
 
 from covey.grouping.kmeans import KMeans
+from covey.methods.method import Method
 from covey.representations.bag_of_words import Count, Preprocess, Weight
-from covey.steps import Step
 
 
-def steps(min_texts: int = 2, restarts: int = 5) -> list[Step]:
-    return [Preprocess(), Count(min_texts), Weight(), KMeans(restarts)]
+def build(min_texts: int = Count.min_texts, restarts: int = KMeans.restarts) -> Method:
+    return Method(
+        preprocessing=[Preprocess(), Count(min_texts), Weight()], grouping=[KMeans(restarts)]
+    )

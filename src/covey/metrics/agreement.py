@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn import metrics
 
-from covey.arrays import Array
-from covey.errors import CoveyError
+from covey.compute.arrays import Array
+from covey.messages.errors import CoveyError
 
 
 def placed_rightly(labels: Sequence[str] | Array, clusters: Array) -> Array:

@@ -3,8 +3,8 @@
 import numpy as np
 import torch
 
-from covey import progress
-from covey.arrays import Array, Sparse, dense
+from covey.compute.arrays import Array, Sparse, dense
+from covey.messages import progress
 
 _CELLS = 2**26  # in the largest matrix of one block
 
@@ -25,15 +25,15 @@ def search(
         check_invariants=True,
     ).coalesce()
     asked, words = queries or held
-    height, found = max(1, _CELLS // max(terms.shape)), []
+    height, best_of_block = max(1, _CELLS // max(terms.shape)), []
     for top in range(0, len(asked), height):
         block = slice(top, top + height)
         scores = torch.as_tensor(asked[block], device=device) @ vectors.T
-        own = torch.as_tensor(dense(words[block]), dtype=torch.float32, device=device)
-        scores += torch.sparse.mm(terms, own.T).T
+        query_words = torch.as_tensor(dense(words[block]), dtype=torch.float32, device=device)
+        scores += torch.sparse.mm(terms, query_words.T).T
         if queries is None:
             scores.diagonal(top).fill_(-torch.inf)
-        found.append([part.cpu().numpy() for part in scores.topk(count)])
+        best_of_block.append([part.cpu().numpy() for part in scores.topk(count)])
         progress.advance(min(1, (top + height) / len(asked)))
-    best, rows = map(np.vstack, zip(*found, strict=True))
+    best, rows = map(np.vstack, zip(*best_of_block, strict=True))
     return rows.astype(np.int32), best

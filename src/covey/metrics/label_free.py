@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from sklearn import metrics
 
-from covey.arrays import Array, Matrix, dense
+from covey.compute.arrays import Array, Matrix, dense
 from covey.text.terms import count_terms, index_of
 from covey.text.words import tokenise
 

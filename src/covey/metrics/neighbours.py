@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from covey import devices, progress
-from covey.arrays import Array, Matrix, Sparse, stochastic
-from covey.cores import core_count, on_all_cores
-from covey.deferred import compiled
-from covey.disk_cache import remembered
+from covey.compute import devices
+from covey.compute.arrays import Array, Matrix, Sparse, stochastic
+from covey.compute.cores import core_count, on_all_cores
+from covey.disk.disk_cache import remembered
+from covey.messages import progress
 
 _HEIGHT = 512
 _WIDTH = 4096
@@ -30,6 +30,8 @@ class Index:
 
     def search(self, vectors: Matrix, terms: Sparse = None, *, count: int) -> tuple[Array, Array]:
         """Return each query's `count` nearest rows and their similarities, nearest first."""
+        from covey.metrics.neighbour_loops import collect
+
         queries, terms = _parts(vectors, terms)
         count = min(count, len(self._vectors))
         if self._needs_device(len(queries)):
@@ -39,7 +41,7 @@ class Index:
         def search_block(top: int) -> int:
             words = _csr_arrays(terms[top : top + _HEIGHT])
             for left in self._starts:
-                _collect(
+                collect(
                     self._scores(queries[top : top + _HEIGHT], words, left),
                     top,
                     left,
@@ -55,6 +57,8 @@ class Index:
 
     def search_itself(self, count: int) -> tuple[Array, Array]:
         """Like `search` with the rows as queries, but skip each row itself, in half the time."""
+        from covey.metrics.neighbour_loops import collect
+
         size = len(self._vectors)
         count = min(count, size - 1)
         if self._needs_device(size):
@@ -67,7 +71,7 @@ class Index:
                 words = _csr_arrays(self._terms[top : top + _HEIGHT])
                 for left in self._starts[top // _WIDTH :]:
                     scores = self._scores(self._vectors[top : top + _HEIGHT], words, left, top)
-                    _collect(scores, top, max(left, top), True, rows, best)
+                    collect(scores, top, max(left, top), True, rows, best)
                 if part == 0:
                     progress.advance(1 - (1 - top / size) ** 2)
             return rows, best
@@ -87,9 +91,11 @@ class Index:
 
     def _scores(self, queries: Array, words: tuple[Array, ...], left: int, first: int = 0) -> Array:
         """Return the similarities to the rows of the tile at `left`, from row `first` on."""
+        from covey.metrics.neighbour_loops import add_words
+
         skipped = max(0, first - left)
         scores = queries @ self._vectors[left + skipped : left + _WIDTH].T
-        _add_words(scores, words, _csr_arrays(self._postings[left]), skipped)
+        add_words(scores, words, _csr_arrays(self._postings[left]), skipped)
         return scores
 
 
@@ -113,7 +119,11 @@ def affinity(rows: Array, similarities: Array, size: int) -> Sparse:
 def neighbour_graph(vectors: Matrix, terms: Sparse = None, *, count: int) -> Sparse:
     """Return the symmetric graph that links each row to its nearest others."""
     size = vectors.shape[0]
-    graph = affinity(*nearest_others(vectors, terms, neighbour_count(count, size)), size)
+    return symmetric(affinity(*nearest_others(vectors, terms, neighbour_count(count, size)), size))
+
+
+def symmetric(graph: Sparse) -> Sparse:
+    """Give each link the mean of its weights in the two directions."""
     return ((graph + graph.T) / 2).tocsr()
 
 
@@ -137,51 +147,3 @@ def _csr_arrays(matrix: Sparse) -> tuple[Array, ...]:
 
 def _lists(size: int, count: int) -> tuple[Array, Array]:
     return np.zeros((size, count), np.int32), np.full((size, count), -np.inf, np.float32)
-
-
-@compiled()
-def _add_words(
-    scores: Array, terms: tuple[Array, ...], postings: tuple[Array, ...], skipped: int
-) -> None:
-    starts, words, weights = terms
-    posting_starts, holders, held = postings
-    for query in range(len(scores)):
-        for entry in range(starts[query], starts[query + 1]):
-            word = words[entry]
-            for posting in range(posting_starts[word], posting_starts[word + 1]):
-                if holders[posting] >= skipped:
-                    scores[query, holders[posting] - skipped] += weights[entry] * held[posting]
-
-
-@compiled()
-def _collect(scores: Array, top: int, left: int, mirror: bool, rows: Array, best: Array) -> None:
-    """Offer each score to its query's list. With `mirror`, offer each pair once, to both rows.
-
-    Every list gets its candidates in rising order, so a tie always goes to the earlier row.
-    """
-
-    def insert(owner: int, row: int, score: float) -> float:
-        """Put a row into a sorted list, and return the score that the next one must beat."""
-        place = best.shape[1] - 1
-        while place > 0 and best[owner, place - 1] < score:
-            best[owner, place], rows[owner, place] = best[owner, place - 1], rows[owner, place - 1]
-            place -= 1
-        best[owner, place], rows[owner, place] = score, row
-        return best[owner, -1]
-
-    width = scores.shape[1]
-    floors = best[left : left + width, -1].copy() if mirror else np.full(width, np.inf, np.float32)
-    for line in range(len(scores)):
-        query, own = top + line, scores[line]
-        floor = best[query, -1]
-        for start in range(max(0, query + 1 - left) if mirror else 0, width, 64):
-            chunk, limits = own[start : start + 64], floors[start : start + 64]
-            hits = 0
-            for place in range(len(chunk)):  # has no branch, so that it is vectorised
-                hits += (chunk[place] > floor) | (chunk[place] > limits[place])
-            for place in range(len(chunk) if hits else 0):
-                row = left + start + place
-                if chunk[place] > floor:
-                    floor = insert(query, row, chunk[place])
-                if chunk[place] > limits[place]:
-                    limits[place] = insert(row, query, chunk[place])

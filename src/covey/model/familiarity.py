@@ -1,13 +1,13 @@
 """Compare new texts with a model's members: are they novel, and whom do they resemble?"""
 
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
-from covey.arrays import Array, Matrix
-from covey.disk_cache import remembered
+from covey.compute.arrays import Array, Matrix
+from covey.disk.disk_cache import remembered
 from covey.metrics.neighbours import Index, affinity
-from covey.model.members import Members, Standing
+from covey.model.placements import Members, Standing
 
 NOVEL_SHARE = 0.07  # of the texts from known subjects that are called novel
 NEIGHBOURS = 10
@@ -16,47 +16,64 @@ _CALIBRATION_TEXTS = 2000
 _FEW_TEXTS_THRESHOLD = 0.5
 
 
-@remembered
-def _closest_others(meaning: Matrix, rows: Array) -> tuple[Array]:
-    """Return the cosines of some rows to their nearest others."""
-    return (Index(meaning).search(meaning[rows], count=_CLOSEST + 1)[1][:, 1:],)
+def novelty_threshold(members: Members, held_out: int | None) -> float:
+    """Return the familiarity below which NOVEL_SHARE of the members fall.
+
+    Estimated vectors, and those that taught them, lie closer together than a new text's would.
+    So where a fit made estimates, only the first `held_out` members by hash are measured.
+    """
+    members = _settled(members)
+    if len(members) < 2:
+        return _FEW_TEXTS_THRESHOLD
+    sample = np.argsort(members.digests)[: held_out or _CALIBRATION_TEXTS]
+    cosines = _closest_others(members.meaning, sample)
+    if (varied := cosines[:, -1] < 0.9999).any():  # many near-copies would raise the bar
+        cosines = cosines[varied]
+    # A text with no known word resembles nothing, and is novel even where many are like that.
+    return max(1e-3, float(np.quantile(cosines.mean(axis=1), NOVEL_SHARE)))
 
 
 class Neighbourhood:
-    """The members that belong to a cluster, ready to be searched."""
+    """The members that belong to a cluster, ready to judge new texts."""
 
-    def __init__(self, members: Members) -> None:
-        settled = members.standing != Standing.WAITING
-        self._members = members if settled.all() else members.take(np.flatnonzero(settled))
+    def __init__(self, members: Members, threshold: float) -> None:
+        self._members, self._threshold = _settled(members), threshold
+        self._index = Index(self._members.meaning)
 
-    @cached_property
-    def _index(self) -> Index:
-        return Index(self._members.meaning)
-
-    def threshold(self, first: int | None = None) -> float:
-        """Return the familiarity below which NOVEL_SHARE of the `first` members by hash fall."""
-        if len(self._members) < 2:
-            return _FEW_TEXTS_THRESHOLD
-        sample = np.argsort(self._members.digests)[: first or _CALIBRATION_TEXTS]
-        others = _closest_others(self._members.meaning, sample)[0]
-        if (varied := others[:, -1] < 0.9999).any():  # many near-copies would raise the bar
-            others = others[varied]
-        # A text with no known word resembles nothing, and is novel even where many are like that.
-        return max(1e-3, float(np.quantile(others.mean(axis=1), NOVEL_SHARE)))
-
-    def consult(self, meaning: Matrix, proposed: Array) -> tuple[Array, Array, Array]:
-        """Return each text's cluster, the share of its neighbours in it, and its familiarity.
+    def judged(self, new: Members) -> Members:
+        """Let the neighbours vote on the clusters that the method proposed, and mark novel texts.
 
         Neighbours vote by squared cosine. Those that the method was fitted on leave their votes to
-        its `proposed` cluster; those that arrived later, of which it knows nothing, cast their own.
-        Familiarity is the mean cosine to the five nearest.
+        its proposal; those that arrived later, of which it knows nothing, cast their own.
+        A text's familiarity is its mean cosine to the five nearest.
         """
-        members = self._members
-        rows, cosines = self._index.search(meaning, count=NEIGHBOURS)
-        weights = affinity(rows, cosines, len(members)).data.reshape(rows.shape)
-        own = members.clusters[rows]
-        ballots = np.where(members.standing[rows] == Standing.FITTED, proposed[:, None], own)
+        members, proposed = self._members, new.clusters
+        nearest, cosines = self._index.search(new.meaning, count=NEIGHBOURS)
+        weights = affinity(nearest, cosines, len(members)).data.reshape(nearest.shape)
+        theirs = members.clusters[nearest]
+        ballots = np.where(members.standing[nearest] == Standing.FITTED, proposed[:, None], theirs)
         support = ((ballots[:, :, None] == ballots[:, None]) * weights[:, None]).sum(axis=2)
-        clusters = ballots[np.arange(len(rows)), support.argmax(axis=1)]
-        agreement = (weights * (own == clusters[:, None])).sum(axis=1)
-        return clusters, agreement, cosines[:, :_CLOSEST].mean(axis=1)
+        clusters = ballots[np.arange(len(nearest)), support.argmax(axis=1)]
+        agreement = (weights * (theirs == clusters[:, None])).sum(axis=1)
+
+        familiarity = cosines[:, :_CLOSEST].mean(axis=1)
+        confidence = np.where(clusters == proposed, new.confidence, agreement)
+        confidence *= np.clip(familiarity / self._threshold, 0, 1)
+        standing = np.where(familiarity < self._threshold, Standing.WAITING, Standing.ABSORBED)
+        return replace(
+            new,
+            clusters=clusters,
+            confidence=confidence.clip(0, 1),
+            standing=standing.astype(np.int8),
+        )
+
+
+def _settled(members: Members) -> Members:
+    settled = members.standing != Standing.WAITING
+    return members if settled.all() else members.take(np.flatnonzero(settled))
+
+
+@remembered
+def _closest_others(meaning: Matrix, sample: Array) -> Array:
+    """Return the cosines of some rows to their nearest others."""
+    return Index(meaning).search(meaning[sample], count=_CLOSEST + 1)[1][:, 1:]

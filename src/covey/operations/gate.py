@@ -1,6 +1,5 @@
 """Decide whether a candidate may replace the champion."""
 
-import copy
 import zlib
 from dataclasses import dataclass
 
@@ -8,7 +7,10 @@ import numpy as np
 
 from covey.metrics.agreement import label_scores
 from covey.metrics.label_free import silhouette
-from covey.model.clusterer import TextClusterer
+from covey.model.assigning.assign import assign, members_of
+from covey.model.corpus import corpus_of
+from covey.model.model import Model
+from covey.model.updating.update import update
 from covey.reading.batch import Batch
 
 _HELD_OUT_ONE_IN = 5
@@ -39,31 +41,27 @@ class Verdict:
 
 
 def judge(
-    candidate: TextClusterer,
-    champion: TextClusterer,
-    texts: list[str],
-    labels: list[str],
-    metric: str,
+    candidate: Model, champion: Model, texts: list[str], labels: list[str], metric: str
 ) -> Verdict:
     """Score both models. With no labels, use the silhouette in the champion's vectors."""
     rows = [row for row, text in enumerate(texts) if text.strip()]
     texts, labels = [texts[row] for row in rows], [labels[row] for row in rows]
     metric = metric if any(labels) else "silhouette"
-    answers = [model.predict(texts) for model in (candidate, champion)]
+    corpus = corpus_of(texts)
+    answers = [assign(model, corpus).cluster_of_row for model in (candidate, champion)]
     if metric == "silhouette":
-        vectors = champion.embed(texts)
+        vectors = corpus.vectors_for_each_row(members_of(champion, corpus).meaning)
         scores = [silhouette(vectors, clusters) for clusters in answers]
     else:
         scores = [label_scores(labels, clusters)[metric] for clusters in answers]
     return Verdict(metric, scores[0], scores[1], len(texts))
 
 
-def rehearse(base: TextClusterer, champion: TextClusterer, batch: Batch, metric: str) -> Verdict:
+def rehearse(base: Model, champion: Model, batch: Batch, metric: str) -> Verdict:
     """Judge an update of `base` that leaves out a fifth of the batch, on that fifth."""
     texts, labels = np.array(batch.texts, object), np.array(batch.labels, object)
     hashes = np.array([zlib.crc32(text.strip().encode(errors="replace")) for text in texts])
     held = hashes % _HELD_OUT_ONE_IN == 0
-    candidate = copy.copy(base)  # an update replaces a model's state, and never changes it
-    if any(text.strip() for text in texts[~held]):
-        candidate.partial_fit(texts[~held], source="rehearsal")
+    rest = corpus_of(texts[~held])
+    candidate = update(base, rest, "rehearsal").model if len(rest) else base
     return judge(candidate, champion, list(texts[held]), list(labels[held]), metric)

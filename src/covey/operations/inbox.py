@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 from covey.operations.settings import Ingest
 from covey.reading.batch import Batch, read
 

@@ -5,10 +5,11 @@ from typing import Any
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from covey.errors import check_choice
 from covey.experiments.sections import STRICT
-from covey.methods.registry import DEFAULT_METHOD, UPDATABLE, build_steps
-from covey.reading.corpus import Columns
+from covey.messages.errors import check_choice
+from covey.methods.registry import UPDATABLE
+from covey.model.config import Config
+from covey.reading.dataset import Columns
 
 METRICS = ("acc", "nmi", "ami", "ari", "silhouette")
 
@@ -25,7 +26,7 @@ class Ingest:
     text: Columns = ()
     label: str | None = None
     encoding: str | None = None
-    method: str = DEFAULT_METHOD
+    method: str = Config.method
     method_params: dict[str, Any] | None = None
     k: int | None = Field(default=None, description="a whole number")
     metric: str = "ami"
@@ -34,7 +35,12 @@ class Ingest:
     def __post_init__(self) -> None:
         check_choice("metric", self.metric, METRICS)
         check_choice("method that can update:", self.method, UPDATABLE)
-        build_steps(self.method, self.method_params or {})
+        self.config.new_method()  # refuses a wrong parameter before any file arrives
+
+    @property
+    def config(self) -> Config:
+        """The settings of the first fit."""
+        return Config.of(self.method_params, method=self.method, n_clusters=self.k)
 
 
 @dataclass(frozen=True, config=STRICT)

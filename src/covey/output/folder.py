@@ -10,9 +10,9 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from covey.bundle import move_bundle
-from covey.errors import CoveyError
-from covey.files import MANIFEST, hash_of_file, lock_on, read_json, sync, write_json
+from covey.disk.bundle import move_bundle
+from covey.disk.files import MANIFEST, hash_of_file, lock_on, read_json, sync, write_json
+from covey.messages.errors import CoveyError
 
 MODEL = "model"
 _MODEL_INDEX = f"{MODEL}/model.json"
@@ -35,20 +35,20 @@ def check_folder(folder: Path, names: Collection[str], source: Path | None = Non
         raise CoveyError(f"{existing} is a file, not a folder. Choose another --out.")
     with lock_on(folder):
         _install(folder)
-        own = _own_files(folder)
-        for name in {*names, *own} - {MODEL}:
+        replaceable = _own_files(folder)
+        for name in {*names, *replaceable} - {MODEL}:
             path = folder / name
             if source and source.exists() and path.exists() and path.samefile(source):
                 raise CoveyError(
                     f"The results would replace the input {source}. Choose another --out."
                 )
-            if path.exists() and name not in own:
+            if path.exists() and name not in replaceable:
                 raise CoveyError(
                     f"Covey did not write {path}, or it was edited since. Move it, or choose "
                     f"another --out."
                 )
     if MODEL in names and (folder / MODEL).exists():
-        from covey.model.storage import check_destination
+        from covey.model.saving.storage import check_destination
 
         check_destination(folder / MODEL)
         index = folder / _MODEL_INDEX

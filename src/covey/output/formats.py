@@ -6,9 +6,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from covey.errors import CoveyError
+from covey.disk.spreadsheet import write_csv
+from covey.messages.errors import CoveyError
 from covey.reading.table import Table, unique_titles
-from covey.spreadsheet import write_csv
 
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_575, 16_380, 32_767
 

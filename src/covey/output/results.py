@@ -1,93 +1,72 @@
 """Write a run's results: the input rows with their answers, the clusters, the report, the model."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from covey import progress
-from covey.cores import meanwhile
-from covey.model.answers import Answers
-from covey.model.core import Model
+from covey.compute.cores import meanwhile
+from covey.disk.spreadsheet import write_frame
+from covey.messages import progress
+from covey.model.assignment import Assignment
+from covey.model.saving.storage import save_model
 from covey.output.folder import MODEL, new_results
 from covey.output.formats import write_table
 from covey.reading.batch import Batch
 from covey.reading.table import Table
 from covey.report.content import Context, content_of
 from covey.report.page import Report
-from covey.spreadsheet import write_frame
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What a model said of a file. `kind` is "cluster", "assign" or "update"."""
-
-    kind: str
-    batch: Batch
-    model: Model
-    mask: bool = True
-
-    @cached_property
-    def answers(self) -> Answers:
-        return self.model.answers(self.batch.texts)
-
-    @cached_property
-    def frame(self) -> pd.DataFrame:
-        return self.answers.frame()
-
-    @cached_property
-    def report(self) -> Report:
-        progress.begin("report")
-        batch = self.batch
-        context = Context(
-            batch.name, batch.notes, batch.dates, batch.by, batch.labels, self.changes, self.mask
-        )
-        return Report(content_of(self.answers, context))
-
-    @property
-    def scores(self) -> dict[str, float]:
-        return (self.report.content["labels"] or {}).get("scores", {})
-
-    @property
-    def clusters(self) -> pd.DataFrame:
-        """The model's clusters. After `assign`, their sizes count the rows of this file."""
-        clusters = self.model.clusters_
-        if self.kind != "assign":
-            return clusters
-        counts = self.frame["cluster"].value_counts()
-        return clusters.assign(size=counts.reindex(clusters["cluster"], fill_value=0).to_numpy())
-
-    @property
-    def changes(self) -> pd.DataFrame:
-        return self.model.changes_[: 0 if self.kind == "assign" else None]
 
 
 def write_results(
-    folder: Path, outcome: Outcome, formats: Sequence[str] = (), with_model: bool = True
+    folder: Path,
+    assignment: Assignment,
+    batch: Batch,
+    scores: Mapping[str, float],
+    *,
+    formats: Sequence[str] = (),
+    mask: bool = True,
+    with_model: bool = True,
 ) -> list[str]:
     """Replace the results in `folder`, as CSV and any other `formats`. Return the names written."""
-    report = outcome.report  # first: the answers reuse the vectors of its sample
-    answers = outcome.frame.drop(columns=["novel"] * (outcome.kind == "cluster"))
-    clusters = outcome.clusters
+    progress.begin("report")
+    report = report_of(assignment, batch, scores, mask)
+    model, clusters, changes = assignment.model, assignment.clusters, assignment.changes
+    rows = assignment.rows.drop(columns=["novel"] if assignment.kind == "cluster" else [])
 
-    def save_model() -> None:
-        if with_model and outcome.kind != "assign":
-            outcome.model.save(draft / MODEL)
+    def write_model() -> None:
+        if with_model and assignment.kind != "assign":
+            save_model(model, draft / MODEL)
 
     with new_results(folder) as draft:
-        with meanwhile(save_model):
-            for kind in {"csv", *formats}:
-                write_assignments(draft / f"assignments.{kind}", outcome.batch.table, answers)
+        with meanwhile(write_model):
+            for suffix in {"csv", *formats}:
+                write_assignments(draft / f"assignments.{suffix}", batch.table, rows)
                 write_table(
-                    draft / f"clusters.{kind}", list(clusters), clusters.itertuples(index=False)
+                    draft / f"clusters.{suffix}", list(clusters), clusters.itertuples(index=False)
                 )
-            write_frame(draft / "hierarchy.csv", outcome.model.hierarchy_)
+            write_frame(draft / "hierarchy.csv", model.named_hierarchy)
             report.save(draft / "report.html")
-            if outcome.kind == "update" or len(outcome.changes):
-                write_frame(draft / "changes.csv", outcome.changes)
+            if assignment.kind == "update" or len(changes):
+                write_frame(draft / "changes.csv", changes)
         return sorted(path.name + "/" * path.is_dir() for path in draft.iterdir())
+
+
+def report_of(
+    assignment: Assignment, batch: Batch, scores: Mapping[str, float], mask: bool = True
+) -> Report:
+    """Return the report on a file's rows."""
+    context = Context(
+        title=batch.name,
+        notes=batch.notes,
+        dates=batch.dates,
+        by=batch.by,
+        labels=batch.labels,
+        scores=scores,
+        changes=assignment.changes,
+        mask=mask,
+    )
+    return Report(content_of(assignment, context))
 
 
 def write_assignments(path: Path, table: Table, answers: pd.DataFrame) -> None:

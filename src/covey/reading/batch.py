@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from covey.errors import CoveyError, check_some_text
+from covey.disk.spool import spooled
+from covey.messages.errors import CoveyError, check_some_text
 from covey.reading.columns import (
     find_column,
     has_column,
@@ -18,7 +19,6 @@ from covey.reading.columns import (
 from covey.reading.date_column import date_column
 from covey.reading.sources import STANDARD_INPUT, read_table
 from covey.reading.table import Table
-from covey.spool import spooled
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,8 +11,8 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 
-from covey.errors import CoveyError, unknown
-from covey.files import cache_folder, read_json
+from covey.disk.files import cache_folder, read_json
+from covey.messages.errors import CoveyError, unknown
 from covey.reading.columns import find_column
 from covey.reading.sources import read_table
 
@@ -95,10 +95,10 @@ def _sgml(files: list[bytes], entry: Entry) -> Rows:
     """Reuters stories of the ModApte split that have a body and one of the ten topics alone."""
 
     def content(tag: str, story: str) -> str:
-        found = re.search(f"<{tag}>(.*?)</{tag}>", story, re.DOTALL)
+        element = re.search(f"<{tag}>(.*?)</{tag}>", story, re.DOTALL)
         return (
-            re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", "", html.unescape(found[1])).strip()
-            if found
+            re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", "", html.unescape(element[1])).strip()
+            if element
             else ""
         )
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from covey.disk.spool import spooled
 from covey.reading import limits
 from covey.reading.decoding import lines_of
 from covey.reading.table import Table
-from covey.spool import spooled
 
 _DAY = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}\.?"
 _WORDS = r"[^\d\[\]:-]{0,14}"  # ", ", " klo ", " 下午" or " p. m."

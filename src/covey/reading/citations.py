@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 from covey.reading.delimited import counted_lines
 from covey.reading.records import table_of_records
 from covey.reading.table import Table

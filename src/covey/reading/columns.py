@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from covey.errors import CoveyError, unknown
+from covey.messages.errors import CoveyError, unknown
 from covey.reading.date_column import date_column
 from covey.reading.people import Names, names_in
 from covey.reading.table import Table, place_name

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 
 _PIVOT = 69  # as in POSIX, the years 69 to 99 are of the twentieth century
 #: In a true order, about three dates in five have a day above 12.

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 from covey.reading.date_column import SERIALS, UNIX_SCALES, UNIX_SECONDS, YEARS
 from covey.reading.date_order import Numeric, order_of
 from covey.reading.date_spelling import split_date

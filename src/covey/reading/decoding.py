@@ -3,31 +3,25 @@
 import codecs
 import io
 import logging
-import re
 from collections import deque
-from itertools import islice
+from itertools import filterfalse, islice
+from typing import Any
 
 import chardet
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 from covey.reading import limits
 
-#: What programs save in today. With its rarer code pages, chardet misreads "café" and "5 €".
-_CODE_PAGES = [
-    *(f"cp{number}" for number in (850, 866, 874, 932, 949, *range(1250, 1259))),
-    *("big5", "euc_jp", "gb18030", "iso8859_2", "iso8859_15", "koi8_r", "mac_roman"),
-]
-#: A few accents fit many code pages equally well, and most such files are Western.
-_HEAD_START = {"cp1252": 0.01}
+#: With fewer accents and symbols to go by, a rare code page often wins by chance.
+_TELLING_BYTES = 10
+_COMMON_ONLY: dict[str, Any] = {
+    "encoding_era": chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
+    "exclude_encodings": ["mac_latin2"],
+}
+#: One "café" fits many code pages equally well, and most such files are Western.
+_HEAD_START = {"cp1252": 0.008}
 _SAMPLE_LINES = 2000
 _BLOCK = 2**20
-_NOT_TEXT = (
-    "it is not text in an encoding that Covey can tell. Save it as UTF-8, or add --encoding."
-)
-#: Faults that ftfy does not count: donÕt, Zoы, Przesy³ka, and Û5 for €5.
-_MISSPELT = re.compile(
-    r"[a-z][À-ÖØ-ÞŠŽŒŸ]|[A-Za-z][\u0370-\u06ff]|[a-z][¢-©¬¯±³¹¼-¾][a-z]|\b[À-ÖØ-öø-ÿ]\d"
-)
 
 logger = logging.getLogger(__name__)
 
@@ -39,10 +33,10 @@ def as_utf8(data: bytes, encoding: str | None = None) -> bytes:
     """
     if encoding:
         text = _decoded_as_stated(data, encoding)
-    elif not (wide := _wide_encoding_of(data)) and _is_utf8(data):
+    elif b"\0" not in data[:_BLOCK] and _is_utf8(data):
         return data.removeprefix(codecs.BOM_UTF8)
     else:
-        detected = wide or _narrow_encoding_of(data)
+        detected = _encoding_of(data)
         try:
             text = data.decode(detected)
         except UnicodeDecodeError as error:
@@ -59,17 +53,6 @@ def lines_of(data: bytes, newline: str | None = "") -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=newline)
 
 
-def _wide_encoding_of(data: bytes) -> str | None:
-    """Return the form of UTF-16 or UTF-32, if the data is in one."""
-    start = data[:4096]
-    if b"\0" not in start and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return None
-    name = chardet.detect(start, compat_names=False)["encoding"]
-    if not name and 10 * len(re.findall(rb"[\0-\x08\x0e-\x1f]", start)) > len(start):
-        raise CoveyError(_NOT_TEXT)
-    return name if name and name.startswith(("utf-16", "utf-32")) else None
-
-
 def _is_utf8(data: bytes) -> bool:
     blocks = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
     try:
@@ -79,37 +62,28 @@ def _is_utf8(data: bytes) -> bool:
     return True
 
 
-def _narrow_encoding_of(data: bytes) -> str:
-    """Return UTF-8 if most of the data is that, or the likeliest code page that garbles nothing."""
-    # Lines of plain ASCII say nothing of the encoding, and would drown those that do.
-    lines = (line for line in io.TextIOWrapper(io.BytesIO(data), "latin-1") if not line.isascii())
-    sample = "".join(islice(lines, _SAMPLE_LINES)).encode("latin-1")
-    if data.startswith(codecs.BOM_UTF8) or _mostly_fits(sample.decode(errors="replace")):
-        return "utf-8"
+def _encoding_of(data: bytes) -> str:
+    """Return chardet's likeliest encoding, unless that garbles the text."""
+    from ftfy.badness import is_bad
+
+    sample = data[:_BLOCK]
+    if b"\0" not in sample:  # lines of plain ASCII would drown those that show the encoding
+        lines = io.TextIOWrapper(io.BytesIO(data), "latin-1")
+        sample = "".join(islice(filterfalse(str.isascii, lines), _SAMPLE_LINES)).encode("latin-1")
+        if _mostly_fits(sample.decode(errors="replace")):
+            return "utf-8"
+    candidates = {} if _beyond_ascii(sample.decode("latin-1")) >= _TELLING_BYTES else _COMMON_ONLY
     guesses = chardet.detect_all(
-        sample, ignore_threshold=True, include_encodings=_CODE_PAGES, compat_names=False
+        sample, ignore_threshold=True, prefer_superset=True, compat_names=False, **candidates
     )
-    scores = {
-        name: guess["confidence"] + _HEAD_START.get(name, 0)
-        for guess in guesses
-        if (name := guess["encoding"])
-    }
-    for name in sorted(scores, key=scores.__getitem__, reverse=True):
-        if 2 * scores[name] >= max(scores.values()) and not _garbled(sample[:_BLOCK], name):
+    best = max(guesses, key=lambda g: g["confidence"] + _HEAD_START.get(g["encoding"] or "", 0))
+    if name := best["encoding"]:
+        texts = sample[:_BLOCK].decode(name, errors="replace").splitlines()
+        if 3 * sum(map(is_bad, texts)) <= len(texts):  # a few were garbled before they were saved
             return name
-    raise CoveyError(_NOT_TEXT)
-
-
-def _garbled(sample: bytes, encoding: str) -> bool:
-    """Say whether many lines read badly. A few may have been garbled before the file was saved."""
-    from ftfy.badness import badness
-
-    def reads_badly(line: str) -> bool:
-        faults = badness(line) + len(_MISSPELT.findall(line)) + line.count("\ufffd")
-        return 10 * faults > _beyond_ascii(line)
-
-    lines = sample.decode(encoding, errors="replace").rstrip("\n").split("\n")
-    return 3 * sum(map(reads_badly, lines)) > len(lines)
+    raise CoveyError(
+        "it is not text in an encoding that Covey can tell. Save it as UTF-8, or add --encoding."
+    )
 
 
 def _beyond_ascii(text: str) -> int:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import chain, count, islice
 from typing import Any
 
-from covey.errors import CoveyError
+from covey.disk.spool import spooled
+from covey.messages.errors import CoveyError
 from covey.reading import limits
 from covey.reading.columns import count_words
 from covey.reading.decoding import lines_of
 from covey.reading.header import SAMPLE_ROWS, table_of
 from covey.reading.table import Table
-from covey.spool import spooled
 
 _SEPARATORS = [",", ";", "\t", "|"]
 _SAMPLE_CHARACTERS = 50_000

@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 from covey.reading import limits
 from covey.reading.decoding import as_utf8
 from covey.text.cleaning import without_markup

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from covey.errors import CoveyError
-from covey.files import MANIFEST
+from covey.disk.files import MANIFEST
+from covey.messages.errors import CoveyError
 from covey.reading import chats, citations, documents, limits, parsers
 from covey.reading.records import table_of_records
 from covey.reading.table import Table

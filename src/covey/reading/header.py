@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from covey.errors import CoveyError
+from covey.disk.spool import IN_MEMORY, View, spooled
+from covey.messages.errors import CoveyError
 from covey.reading import limits
 from covey.reading.columns import count_words
 from covey.reading.exports import export_header
 from covey.reading.table import Table, place_name
-from covey.spool import spooled
 
 SAMPLE_ROWS = 200
 _FIGURE = re.compile(r"[\W_]*(?:[A-Z]{1,5}-?)?\d[\d\W_TZ]*")  # a number, a date or an id
@@ -46,9 +46,12 @@ def table_of(rows: Sequence[list[str]], separator: str | None = None) -> Table:
         header = header + [""] * (max(map(len, chain(above, body())), default=0) - len(header))
     count = len(above) + end - start - 1
     limits.check_shape(count, count * len(header))
-    evened = _evened(enumerate(chain(above, body()), number), len(header), separator)
     questions = [*export.questions, *header[len(export.questions) :]] if export else []
-    return Table(header, spooled(evened), notes, questions=questions)
+    if count > IN_MEMORY and not above and set(map(len, rows)) == {len(header)}:
+        evened: Sequence[list[str]] = View(count, lambda row: rows[start + 1 + row])  # no copy
+    else:
+        evened = spooled(_evened(enumerate(chain(above, body()), number), len(header), separator))
+    return Table(header, evened, notes, questions=questions)
 
 
 def _evened(

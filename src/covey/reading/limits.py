@@ -2,7 +2,7 @@
 
 import zipfile
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 
 MAX_BYTES = 2**30  # after decompression
 MAX_ROWS = 5_000_000

@@ -12,11 +12,11 @@ from email.utils import parsedate_to_datetime
 from itertools import islice
 from typing import Any
 
-from covey.errors import CoveyError
+from covey.disk.spool import spooled
+from covey.messages.errors import CoveyError
 from covey.reading import limits
 from covey.reading.decoding import as_utf8
 from covey.reading.table import Table
-from covey.spool import spooled
 from covey.text.cleaning import without_markup
 
 #: Many programs leave a body's own "From " lines unescaped, so a separator must have its time.

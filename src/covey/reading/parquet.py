@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow
 from pyarrow import parquet, types
 
-from covey.errors import CoveyError
+from covey.disk.spool import spooled
+from covey.messages.errors import CoveyError
 from covey.reading import limits
 from covey.reading.records import cell_of
 from covey.reading.table import Table
-from covey.spool import spooled
 
 
 def parse_parquet(data: bytes) -> Table:

@@ -2,7 +2,7 @@
 
 import re
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 from covey.reading import chats, citations, delimited, documents, mail, records
 from covey.reading.decoding import as_utf8
 from covey.reading.table import Table

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from covey.errors import CoveyError
+from covey.disk.spool import spooled
+from covey.messages.errors import CoveyError
 from covey.reading import limits
 from covey.reading.columns import count_words
 from covey.reading.delimited import counted_lines
 from covey.reading.table import Table
-from covey.spool import spooled
 
 
 class _Typed(float):

@@ -6,7 +6,7 @@ import zlib
 from itertools import chain
 from pathlib import Path
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 from covey.reading import limits, parsers
 from covey.reading.folders import read_folder
 from covey.reading.table import Table

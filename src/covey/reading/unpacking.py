@@ -8,7 +8,7 @@ from collections.abc import Container
 from pathlib import Path, PurePath
 from typing import IO
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 from covey.reading import limits
 
 _BLOCK = 2**24

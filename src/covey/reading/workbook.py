@@ -15,7 +15,7 @@ from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
-from covey.errors import CoveyError, unknown
+from covey.messages.errors import CoveyError, unknown
 from covey.reading import limits
 from covey.reading.header import table_of
 from covey.reading.table import Table

@@ -6,7 +6,7 @@ from pydantic import Field
 from pydantic.dataclasses import dataclass
 
 from covey.experiments.sections import STRICT
-from covey.reading.corpus import Columns
+from covey.reading.dataset import Columns
 
 _Place = Annotated[str, Field(min_length=1, description="a path or an fsspec address")]
 

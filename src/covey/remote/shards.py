@@ -9,9 +9,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from covey.errors import CoveyError
-from covey.files import hash_of, read_json, write_json
-from covey.model.core import Model
+from covey.disk.files import hash_of, read_json, write_json
+from covey.messages.errors import CoveyError
+from covey.model.assigning.assign import assign, members_of
+from covey.model.corpus import corpus_of
+from covey.model.model import Model
+from covey.model.saving.storage import INDEX, load_model, save_model
 from covey.output.results import write_assignments
 from covey.reading.batch import read
 from covey.reading.sources import read_table
@@ -19,17 +22,16 @@ from covey.remote.logins import without_logins
 from covey.remote.settings import Shards
 from covey.remote.storage import Address
 
-_INDEX = "model.json"
 _RECEIPT, _ASSIGNMENTS, _VECTORS = "receipt.json", "assignments.csv", "vectors.npy"
 
 
 def share_model(model: Model, shared: Address) -> Address:
     """Put a model into shared storage, at an address that its content decides."""
     with tempfile.TemporaryDirectory() as folder:
-        model.save(folder)
-        address = shared / "models" / hash_of(read_json(Path(folder, _INDEX)) | {"arrays": ""})
-        if not (address / _INDEX).exists():
-            address.upload_folder(Path(folder), last=_INDEX)
+        save_model(model, Path(folder))
+        address = shared / "models" / hash_of(read_json(Path(folder, INDEX)) | {"arrays": ""})
+        if not (address / INDEX).exists():
+            address.upload_folder(Path(folder), last=INDEX)
     return address
 
 
@@ -93,17 +95,17 @@ class Shard:
             table, texts = read_table(file, encoding=self.settings.encoding), []
             if len(table.rows):  # an export's empty part has only a header, and is no fault
                 raise
-        answers = _model(self.model).answers(texts)
+        model, corpus = _model(self.model), corpus_of(texts)
+        assignment = assign(model, corpus, len(corpus) if self.settings.vectors else 0)
         if self.settings.vectors:
-            if sparse.issparse(vectors := answers.examine().meaning):
+            if sparse.issparse(vectors := members_of(model, corpus, assignment.examined).meaning):
                 raise CoveyError("This model's vectors are sparse. Leave `vectors` out.")
-            np.save(folder / _VECTORS, answers.by_row(vectors).astype(np.float16))
-        frame = answers.frame()
-        write_assignments(folder / _ASSIGNMENTS, table, frame)
-        return {"rows": len(frame), "novel": int(frame["novel"].sum())}
+            np.save(folder / _VECTORS, corpus.vectors_for_each_row(vectors).astype(np.float16))
+        write_assignments(folder / _ASSIGNMENTS, table, assignment.rows)
+        return {"rows": len(assignment.rows), "novel": int(assignment.rows["novel"].sum())}
 
 
 @lru_cache(maxsize=1)
 def _model(address: Address) -> Model:
     with tempfile.TemporaryDirectory() as folder:
-        return Model.load(address.download_folder(Path(folder), last=_INDEX))
+        return load_model(address.download_folder(Path(folder), last=INDEX))

@@ -11,8 +11,8 @@ from pathlib import Path
 from fsspec import AbstractFileSystem
 from fsspec.core import split_protocol, strip_protocol, url_to_fs
 
-from covey.errors import CoveyError
-from covey.files import replacing
+from covey.disk.files import replacing
+from covey.messages.errors import CoveyError
 from covey.remote.logins import without_logins
 
 

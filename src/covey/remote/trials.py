@@ -5,16 +5,16 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
-from covey.errors import CoveyError
 from covey.experiments.results import Result
-from covey.reading.corpus import Corpus
+from covey.messages.errors import CoveyError
+from covey.reading.dataset import LabelledTexts
 from covey.remote.storage import Address
 
 _RESULT = "result.json"
 _ONE_AT_A_TIME = threading.Lock()  # torch has one random state for all of a process's threads
 
 
-def share_corpus(corpus: Corpus, shared: Address) -> None:
+def share_corpus(corpus: LabelledTexts, shared: Address) -> None:
     """Put a corpus where a `RemoteTrial` looks for it."""
     address = _corpus_address(shared, corpus.digest())
     if not address.exists():
@@ -53,9 +53,9 @@ class RemoteTrial:
             if (self._address / _RESULT).exists() and not self.fetch(Path(scratch, "old")).error:
                 return
             source = _corpus_address(self.shared, self.wanted.data_hash)
-            corpus = Corpus.read(source.download(Path(scratch, "corpus.jsonl")))
+            corpus = LabelledTexts.read(source.download(Path(scratch, "corpus.jsonl")))
             folder = Path(scratch, "result")
-            result = run_trial(trial, corpus, folder, Path(scratch, "steps"), keep_model=False)
+            result = run_trial(trial, corpus, folder, keep_model=False)
             result.git_commit = self.wanted.git_commit
             result.write(folder)
             self._address.upload_folder(folder, last=_RESULT)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from covey.arrays import Array
+from covey.compute.arrays import Array
 
 #: The finest period that gives no more than _MOST_PERIODS is used.
 _PERIODS = [

@@ -1,6 +1,5 @@
 """Work out everything that the report shows, as JSON values."""
 
-import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,25 +7,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from covey.arrays import Array, Sparse, group_means, row_sums, stochastic, unit_rows
-from covey.cores import meanwhile
+from covey.compute.arrays import Array, Sparse, group_means, row_sums, stochastic, unit_rows
+from covey.compute.cores import meanwhile
 from covey.description.names import unused_name
 from covey.metrics.neighbours import neighbour_graph
-from covey.model.answers import Answers
-from covey.model.members import Members, Standing
+from covey.model.assigning.assign import KEPT_VECTORS, members_of
+from covey.model.assignment import Assignment
+from covey.model.placements import Members, Standing
 from covey.report.breakdowns import cross_table, timeline
 from covey.report.layout import lay_out
 from covey.text.masking import masked
 
 MAP_TEXTS = 20_000
 _MAP_BYTES = 2_800_000  # for the texts on the map; the page's escapes can add half as much again
-_SEARCHED_TEXTS = 6000  # where the fit left no graph, and one has to be built
 _EXAMPLES = 4
 _EXAMPLE_CHARACTERS = 320
 
 Show = Callable[..., str]
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -38,15 +35,15 @@ class Context:
     dates: pd.Series | None = None
     by: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     labels: Sequence[str] = ()
+    scores: Mapping[str, float] = field(default_factory=dict)
     changes: pd.DataFrame | None = None
     mask: bool = True
 
 
-def content_of(answers: Answers, context: Context) -> dict[str, Any]:
+def content_of(assignment: Assignment, context: Context) -> dict[str, Any]:
     """Return the report's data. Clusters are referred to by their place in `clusters`."""
-    fitted, found = answers.fitted, answers.found
-    sample, graph = _sample(answers)  # first, so that no text is encoded twice
-    verdicts = answers.verdicts
+    model, corpus, placements = assignment.model, assignment.corpus, assignment.placements
+    sample, graph = _sample(assignment)
 
     def show(value: Any, most: int = 120) -> str:
         # Masking comes first: a cut could leave half an address that no longer looks like one.
@@ -54,17 +51,17 @@ def content_of(answers: Answers, context: Context) -> dict[str, Any]:
         text = masked(text) if context.mask else text
         return text if len(text) <= most else text[: most - 1] + "…"
 
-    count = len(fitted.clusters)
-    places = np.searchsorted(fitted.clusters["cluster"].to_numpy(), verdicts.clusters)
-    of_row = found.spread(places, -1)
+    count = len(model.clusters)
+    places = np.searchsorted(model.clusters["cluster"].to_numpy(), placements.clusters)
+    of_row = corpus.for_each_row(places, -1)
     sampled = places[: len(sample)]
     centres = group_means(sample.meaning, sampled, count)
     present = np.bincount(sampled, minlength=count) > 0
     centres = unit_rows((centres - centres[present].mean(axis=0)) * present[:, None])
     with meanwhile(lambda: lay_out(graph, sample.meaning)) as layout:
-        snippets = _snippets(found.texts[: min(len(sample), MAP_TEXTS)], show)
+        snippets = _snippets(corpus.texts[: min(len(sample), MAP_TEXTS)], show)
         separation = _separation(graph, sampled, count)
-        clusters = _clusters(answers, sample.meaning, places, centres, separation, show)
+        clusters = _clusters(assignment, sample.meaning, places, centres, separation, show)
     points = layout.result()[:MAP_TEXTS]
     changes = pd.DataFrame() if context.changes is None else context.changes
     return {
@@ -72,16 +69,16 @@ def content_of(answers: Answers, context: Context) -> dict[str, Any]:
         "facts": {
             "rows": len(of_row),
             "empty": int((of_row < 0).sum()),
-            "distinct": len(found.texts),
-            "novel": int(found.counts[verdicts.standing == Standing.WAITING].sum()),
-            "method": show(answers.method),
-            "language": fitted.language,
+            "distinct": len(corpus.texts),
+            "novel": int(corpus.counts[placements.standing == Standing.WAITING].sum()),
+            "method": show(model.config.method),
+            "language": model.language,
             "masked": context.mask,
         },
         "notes": [show(note, 300) for note in context.notes[:50]],
         "clusters": clusters,
-        "groups": fitted.named_hierarchy.map(show).to_dict("records"),
-        "kScores": fitted.k_scores.round(3).to_dict("list"),
+        "groups": model.named_hierarchy.map(show).to_dict("records"),
+        "kScores": model.k_score_table.round(3).to_dict("list"),
         "map": {
             "xy": (points * 9999).round().astype(int).ravel().tolist(),
             "cluster": places[: len(points)].tolist(),
@@ -92,18 +89,24 @@ def content_of(answers: Answers, context: Context) -> dict[str, Any]:
             _shown_table(name, cross_table(values, of_row, count, 15), show)
             for name, values in context.by.items()
         ],
-        "labels": _against_labels(context.labels, of_row, count, show),
+        "labels": _against_labels(context, of_row, count, show),
         "changes": changes.map(show).to_dict("records"),
     }
 
 
-def _sample(answers: Answers) -> tuple[Members, Sparse]:
+def _sample(assignment: Assignment) -> tuple[Members, Sparse]:
     """Return the first texts, which their hashes make a random sample, and their links."""
-    fitted, digests = answers.fitted, answers.found.digests
-    size = 0 if fitted.graph is None else fitted.graph.shape[0]
-    if 0 < size <= 2 * MAP_TEXTS and np.array_equal(digests[:size], fitted.members.digests[:size]):
-        return answers.examine(size), fitted.graph
-    sample = answers.examine(_SEARCHED_TEXTS)
+    model, corpus = assignment.model, assignment.corpus
+
+    def first(count: int) -> Members:
+        return members_of(model, corpus.take(np.arange(len(corpus))[:count]), assignment.examined)
+
+    if model.graph is not None:
+        size = model.graph.shape[0]
+        same_texts = np.array_equal(corpus.digests[:size], model.members.digests[:size])
+        if same_texts and size <= 2 * MAP_TEXTS:
+            return first(size), model.graph
+    sample = first(KEPT_VECTORS)
     return sample, neighbour_graph(sample.meaning, count=10)
 
 
@@ -117,14 +120,19 @@ def _separation(graph: Sparse, places: Array, count: int) -> Array:
 
 
 def _clusters(
-    answers: Answers, meaning: Any, places: Array, centres: Array, separation: Array, show: Show
+    assignment: Assignment,
+    meaning: Any,
+    places: Array,
+    centres: Array,
+    separation: Array,
+    show: Show,
 ) -> list[dict[str, Any]]:
-    members, texts = answers.verdicts, answers.found.texts
+    members, texts = assignment.placements, assignment.corpus.texts
     sizes = np.bincount(places, minlength=len(centres))
     rows_of = np.split(np.argsort(places, kind="stable"), np.cumsum(sizes)[:-1])
     described = []
     for place, (cluster, rows) in enumerate(
-        zip(answers.fitted.clusters.to_dict("records"), rows_of, strict=True)
+        zip(assignment.model.clusters.to_dict("records"), rows_of, strict=True)
     ):
         sampled = rows[rows < meaning.shape[0]]
         ranked = sampled[np.argsort(-(meaning[sampled] @ centres[place]), kind="stable")[:200]]
@@ -183,14 +191,9 @@ def _shown_table(name: str, table: dict[str, Any], show: Show) -> dict[str, Any]
     return table | {"name": show(name), "values": list(headings.values())}
 
 
-def _against_labels(labels: Sequence[str], of_row: Array, count: int, show: Show) -> Any:
-    if not any(labels):
+def _against_labels(context: Context, of_row: Array, count: int, show: Show) -> Any:
+    if not context.scores:
         return None
-    labelled = np.where(np.array(labels, object) != "", of_row, -1)
-    if labelled.max() < 0:
-        logger.warning("No row has both a text and a label, so there are no scores.")
-        return None
-    from covey.metrics.agreement import label_scores  # scikit-learn is slow to import
-
-    table = cross_table(labels, labelled, count, 160)
-    return _shown_table("", table, show) | {"scores": label_scores(labels, of_row)}
+    labelled = np.where(np.array(context.labels, object) != "", of_row, -1)
+    table = cross_table(context.labels, labelled, count, 160)
+    return _shown_table("", table, show) | {"scores": dict(context.scores)}

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from covey.arrays import Array, Matrix, Sparse, stochastic, unit_rows
-from covey.deferred import compiled
-from covey.disk_cache import remembered
+from covey.compute.arrays import Array, Matrix, Sparse, stochastic, unit_rows
+from covey.disk.disk_cache import remembered
 
 _VISITS = 6_000_000
-_REPULSIONS = 4
 _SKETCH = 32  # random projections of the vectors
 _SMOOTHING = 16
 
@@ -15,7 +13,7 @@ _SMOOTHING = 16
 def lay_out(graph: Sparse, vectors: Matrix) -> Array:
     """Return a point in the unit square for each row. No cluster, and so no k, has a say in it."""
     axes = np.random.default_rng(0).standard_normal((vectors.shape[1], _SKETCH), np.float32)
-    return _laid_out(graph, vectors @ axes)[0]
+    return _laid_out(graph, vectors @ axes)
 
 
 def _start(graph: Sparse, sketch: Array) -> Array:
@@ -30,10 +28,12 @@ def _start(graph: Sparse, sketch: Array) -> Array:
 
 
 @remembered
-def _laid_out(graph: Sparse, sketch: Array) -> tuple[Array]:
+def _laid_out(graph: Sparse, sketch: Array) -> Array:
+    from covey.report.layout_loop import settle
+
     points = _start(graph, sketch).astype(np.float32)
     rounds = int(np.clip(_VISITS // len(points), 200, 1000))
-    _settle(points, graph.indptr.astype(np.int64), graph.indices.astype(np.int64), rounds)
+    settle(points, graph.indptr.astype(np.int64), graph.indices.astype(np.int64), rounds)
     # A few stray texts would otherwise squeeze all the others into a corner.
     middle = np.median(points, axis=0)
     offsets = points - middle
@@ -41,27 +41,4 @@ def _laid_out(graph: Sparse, sketch: Array) -> tuple[Array]:
     edge = np.quantile(reach, 0.97)
     offsets *= np.minimum(reach, edge * (1 + 0.2 * np.tanh(5 * (reach / edge - 1)).clip(0))) / reach
     offsets -= offsets.min(axis=0)
-    return (offsets / max(offsets.max(), 1e-6),)
-
-
-@compiled(fastmath=True)
-def _settle(points: Array, starts: Array, neighbours: Array, rounds: int) -> None:
-    """Descend UMAP's loss for the kernel 1 / (1 + d^2), with one drawn edge per point and round."""
-    size, state = len(points), 1
-    for done in range(rounds):
-        rate = 1 - done / rounds
-        for own in range(size):
-            degree = starts[own + 1] - starts[own]
-            for draw in range((1 + _REPULSIONS) * (degree > 0)):
-                state = state * 1664525 + 1013904223 & 0xFFFFFFFF
-                other = (
-                    state * size >> 32 if draw else neighbours[starts[own] + (state * degree >> 32)]
-                )
-                x, y = points[own, 0] - points[other, 0], points[own, 1] - points[other, 1]
-                square = x * x + y * y
-                force = (2 / (0.1 + square) if draw else -1) * rate / (1 + square)
-                points[own, 0] += force * x
-                points[own, 1] += force * y
-                if not draw:
-                    points[other, 0] -= force * x
-                    points[other, 1] -= force * y
+    return offsets / max(offsets.max(), 1e-6)

@@ -11,7 +11,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from covey.files import replacing
+from covey.disk.files import replacing
 
 _SCRIPTS = ("elements.js", "charts.js", "map.js", "report.js")
 

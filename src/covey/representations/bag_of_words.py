@@ -1,10 +1,10 @@
 """Steps that treat a text as a bag of words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
-from covey.steps import State, Step
-from covey.text.language import ENGLISH
+from covey.steps.state import State
+from covey.steps.step import Stage, Step
 from covey.text.terms import count_terms, index_of, inverse_frequency, tfidf, vocabulary_of
 from covey.text.words import NLTK, tokenise
 
@@ -14,13 +14,12 @@ class Preprocess(Step):
     """Split into words, drop stop words, and stem."""
 
     name = "preprocess"
-    reads = ("texts",)
+    stage = Stage.PREPROCESS
     stem: bool = True
-    language: str = ENGLISH
     stemmer: str = NLTK
 
     def transform(self, state: State) -> State:
-        return replace(state, tokens=tokenise(state.texts, self.stem, self.language, self.stemmer))
+        return state.adding(tokens=tokenise(state.texts, self.stem, state.language, self.stemmer))
 
 
 @dataclass(eq=False)
@@ -28,20 +27,20 @@ class Count(Step):
     """Count the words that occur in at least `min_texts` training texts."""
 
     name = "count"
-    reads = ("tokens",)
+    stage = Stage.PREPROCESS
     min_texts: int = 2
 
     def fit(self, state: State) -> State:
-        self.vocabulary_ = vocabulary_of(state.tokens, self.min_texts)
+        self.words_ = vocabulary_of(state.tokens, self.min_texts)
         return self.transform(state)
 
     @cached_property
     def index(self) -> dict[str, int]:
-        return index_of(self.vocabulary_)
+        return index_of(self.words_)
 
     def transform(self, state: State) -> State:
         counts = count_terms(state.tokens, self.index)
-        return replace(state, terms=counts, words=self.vocabulary_)
+        return state.adding(term_counts=counts, vocabulary=self.words_)
 
 
 @dataclass(eq=False)
@@ -49,11 +48,12 @@ class Weight(Step):
     """Turn counts into sublinear TF-IDF weights."""
 
     name = "weight"
+    stage = Stage.PREPROCESS
 
     def fit(self, state: State) -> State:
-        self.idf_ = inverse_frequency(state.terms)
+        self.idf_ = inverse_frequency(state.term_counts)
         return self.transform(state)
 
     def transform(self, state: State) -> State:
-        weights = tfidf(state.terms, self.idf_)
-        return replace(state, terms=weights, vectors=weights)
+        weights = tfidf(state.term_counts, self.idf_)
+        return state.adding(idf=self.idf_, term_weights=weights, vectors=weights)

@@ -1,14 +1,15 @@
 """A scikit-learn transformer of the user's own, as a step."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from scipy import sparse
 from sklearn.base import clone
 
-from covey.arrays import unit_rows
+from covey.compute.arrays import unit_rows
 from covey.encoders.load import checked_vectors
-from covey.steps import State, Step
+from covey.steps.state import State
+from covey.steps.step import Stage, Step
 
 
 @dataclass(eq=False)
@@ -16,6 +17,7 @@ class Custom(Step):
     """Fit a copy of a transformer that takes a list of texts."""
 
     name = "transformer"
+    stage = Stage.ENCODE
     transformer: Any
 
     def fit(self, state: State) -> State:
@@ -28,4 +30,4 @@ class Custom(Step):
     def _with(self, state: State, vectors: Any) -> State:
         if not sparse.issparse(vectors):
             vectors = checked_vectors(vectors, len(state.texts))
-        return replace(state, vectors=unit_rows(vectors))
+        return state.adding(vectors=unit_rows(vectors))

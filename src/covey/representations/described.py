@@ -1,18 +1,27 @@
 """Let the texts nearest to a cluster's description stand as its examples."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
-from covey.arrays import Array
-from covey.errors import CoveyError
+from covey.compute.arrays import Array, unit_rows
+from covey.messages.errors import CoveyError
+from covey.representations.encode import EncoderStep
+from covey.steps.state import State
 
 _EXAMPLES = 5
 _MIN_COSINE = 0.25
 _NEARLY = 0.75  # of the best cosine
 
 
-def with_nearest(guide: Array, descriptions: dict[int, str], cosines: Array) -> Array:
-    """Return the guide with a few more examples for each class, given classes x texts cosines."""
-    guide, classes, best = guide.copy(), list(descriptions), cosines.max(axis=1)
+def guide_with_descriptions(
+    state: State, descriptions: Mapping[int, str], encoding: EncoderStep
+) -> Array:
+    """Return the guide of some encoded texts, with a few more examples for each described class."""
+    mean = state.vectors.mean(axis=0)
+    described = encoding.encode(list(descriptions.values()))
+    cosines = unit_rows(described - mean) @ unit_rows(state.vectors - mean).T
+    guide, classes, best = np.array(state.guide), list(descriptions), cosines.max(axis=1)
     if best.min() < _MIN_COSINE:
         unmatched = descriptions[classes[best.argmin()]]
         raise CoveyError(

@@ -1,13 +1,14 @@
 """Smooth each text's vector over its neighbours, so that subjects contract into tight groups."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from covey.arrays import Array, Sparse, stochastic, unit_rows
-from covey.metrics.neighbours import Index, affinity, nearest_others, neighbour_count
-from covey.steps import State, Step
+from covey.compute.arrays import Array, Sparse, stochastic, unit_rows
+from covey.metrics.neighbours import Index, affinity, nearest_others, neighbour_count, symmetric
+from covey.steps.state import State
+from covey.steps.step import Stage, Step
 
 
 @dataclass(eq=False)
@@ -20,19 +21,19 @@ class NeighbourGraph(Step):
     """
 
     name = "neighbour graph"
-    reads = ("embeddings", "terms")
+    stage = Stage.GRAPH_BUILD
     neighbours: int = 15
     word_weight: float = 0.3
     hub_penalty: float = 0.5
 
     def fit(self, state: State) -> State:
-        self.mean_ = state.embeddings.mean(axis=0, dtype=np.float64).astype(np.float32)
-        centred = unit_rows(state.embeddings - self.mean_)
-        self.dense_, self.terms_ = self._weighted(centred, state.terms)
+        self.mean_ = state.vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
+        centred = unit_rows(state.vectors - self.mean_)
+        self.dense_, self.terms_ = self._weighted(centred, state.term_weights)
         rows, similarities = nearest_others(self.dense_, self.terms_, 2 * self._count)
         self.crowding_ = similarities[:, : self._count].sum(axis=1) / self._count
         graph = self._links(rows, similarities)
-        return replace(state, graph=((graph + graph.T) / 2).tocsr(), vectors=centred)
+        return state.adding(graph=symmetric(graph), vectors=centred)
 
     @cached_property
     def index(self) -> Index:
@@ -43,9 +44,11 @@ class NeighbourGraph(Step):
         return neighbour_count(self.neighbours, len(self.dense_))
 
     def transform(self, state: State) -> State:
-        centred = unit_rows(state.embeddings - self.mean_)
-        found = self.index.search(*self._weighted(centred, state.terms), count=2 * self._count)
-        return replace(state, graph=self._links(*found), vectors=centred)
+        centred = unit_rows(state.vectors - self.mean_)
+        nearest = self.index.search(
+            *self._weighted(centred, state.term_weights), count=2 * self._count
+        )
+        return state.adding(graph=self._links(*nearest), vectors=centred)
 
     def _weighted(self, centred: Array, terms: Sparse) -> tuple[Array, Sparse]:
         return centred * (1 - self.word_weight) ** 0.5, terms * self.word_weight**0.5
@@ -67,6 +70,7 @@ class Diffuse(Step):
     """
 
     name = "diffuse"
+    stage = Stage.ENCODE
     rounds: int = 24
     variance_left: float = 0.17
     dimensions: int = 128
@@ -82,11 +86,10 @@ class Diffuse(Step):
             self.before_last_, vectors = vectors, walk @ vectors
             if np.vdot(vectors, vectors) < floor:
                 break
-        return replace(state, components=components, vectors=unit_rows(vectors))
+        return state.adding(components=components, vectors=unit_rows(vectors))
 
     def transform(self, state: State) -> State:
-        return replace(
-            state,
+        return state.adding(
             components=(state.vectors - self.mean_) @ self.axes_,
             vectors=unit_rows(state.graph @ self.before_last_),
         )

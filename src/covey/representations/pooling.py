@@ -1,10 +1,11 @@
 """Turn word vectors into document vectors."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
-from covey.arrays import squared_norms, stochastic, unit_rows
-from covey.steps import State, Step
+from covey.compute.arrays import squared_norms, stochastic, unit_rows
+from covey.steps.state import State
+from covey.steps.step import Stage, Step
 from covey.text.terms import count_terms, index_of, inverse_frequency, tfidf
 
 
@@ -13,9 +14,10 @@ class PoolWords(Step):
     """Sum the vectors that earlier steps learned for a text's words, weighted by TF-IDF."""
 
     name = "pool"
+    stage = Stage.BASELINES
 
     def fit(self, state: State) -> State:
-        self.words_, self.vectors_ = state.words, state.word_vectors
+        self.words_, self.vectors_ = state.vocabulary, state.word_vectors
         self.idf_ = inverse_frequency(count_terms(state.tokens, self.index))
         return self.transform(state)
 
@@ -25,17 +27,18 @@ class PoolWords(Step):
 
     def transform(self, state: State) -> State:
         weights = tfidf(count_terms(state.tokens, self.index), self.idf_)
-        return replace(state, vectors=unit_rows(weights @ self.vectors_))
+        return state.adding(vectors=unit_rows(weights @ self.vectors_))
 
 
 @dataclass(eq=False)
 class MeanOfWords(Step):
     """The plain mean of a text's word vectors."""
 
-    name = "mean"
+    name = "mean of words"
+    stage = Stage.BASELINES
 
     def transform(self, state: State) -> State:
-        return replace(state, vectors=stochastic(state.terms) @ state.word_vectors)
+        return state.adding(vectors=stochastic(state.term_counts) @ state.word_vectors)
 
 
 @dataclass(eq=False)
@@ -43,6 +46,7 @@ class Centre(Step):
     """Subtract the training mean and scale to length 1. A zero vector stays zero."""
 
     name = "centre"
+    stage = Stage.BASELINES
 
     def fit(self, state: State) -> State:
         self.mean_ = state.vectors.mean(axis=0)
@@ -50,4 +54,4 @@ class Centre(Step):
 
     def transform(self, state: State) -> State:
         filled = squared_norms(state.vectors) > 0
-        return replace(state, vectors=unit_rows((state.vectors - self.mean_) * filled[:, None]))
+        return state.adding(vectors=unit_rows((state.vectors - self.mean_) * filled[:, None]))

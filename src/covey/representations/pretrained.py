@@ -1,15 +1,16 @@
 """Steps that use pretrained word vectors."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
-from covey.arrays import Array, Sparse, row_sums, scale_rows, stochastic, unit_rows
+from covey.compute.arrays import Array, Sparse, row_sums, scale_rows, stochastic, unit_rows
 from covey.encoders.word_vectors import load_word_vectors
-from covey.steps import State, Step
+from covey.steps.state import State
+from covey.steps.step import Stage, Step
 from covey.text.terms import count_terms, index_of, vocabulary_of
 from covey.text.words import tokenise
 
@@ -18,8 +19,8 @@ def look_up(tokens: list[list[str]], source: str) -> tuple[list[str], Sparse, Ar
     """Return the words of these texts that have a vector, their counts, and their vectors."""
     rows, vectors = load_word_vectors(source)
     words = [word for word in vocabulary_of(tokens) if word in rows]
-    found = vectors[[rows[word] for word in words]] if words else np.zeros_like(vectors[:1])
-    return words or [""], count_terms(tokens, index_of(words)), found
+    known = vectors[[rows[word] for word in words]] if words else np.zeros_like(vectors[:1])
+    return words or [""], count_terms(tokens, index_of(words)), known
 
 
 def mean_word_vectors(texts: list[str], source: str) -> Array:
@@ -33,11 +34,12 @@ class LookUp(Step):
     """Find the pretrained vector of each word, whether or not the training texts had it."""
 
     name = "word vectors"
+    stage = Stage.BASELINES
     source: str
 
     def transform(self, state: State) -> State:
         words, counts, vectors = look_up(state.tokens, self.source)
-        return replace(state, words=words, terms=counts, word_vectors=vectors)
+        return state.adding(vocabulary=words, term_counts=counts, word_vectors=vectors)
 
 
 @dataclass(eq=False)
@@ -45,6 +47,7 @@ class SmoothInverseFrequency(Step):
     """Average with weights a / (a + p(word)), then remove the first singular direction."""
 
     name = "SIF"
+    stage = Stage.BASELINES
     smoothing: float = 1e-3
 
     def fit(self, state: State) -> State:
@@ -61,11 +64,11 @@ class SmoothInverseFrequency(Step):
 
     def transform(self, state: State) -> State:
         averages = self._averages(state)
-        return replace(
-            state, vectors=unit_rows(averages - np.outer(averages @ self.common_, self.common_))
+        return state.adding(
+            vectors=unit_rows(averages - np.outer(averages @ self.common_, self.common_))
         )
 
     def _averages(self, state: State) -> Array:
-        shares = np.array([self.share.get(word, 0.0) for word in state.words])
+        shares = np.array([self.share.get(word, 0.0) for word in state.vocabulary])
         weighted = scale_rows(state.word_vectors, 1 + shares / self.smoothing)
-        return scale_rows(state.terms @ weighted, row_sums(state.terms))
+        return scale_rows(state.term_counts @ weighted, row_sums(state.term_counts))

@@ -6,9 +6,10 @@ from typing import Any
 
 import torch
 
-from covey import devices, progress
-from covey.arrays import Array
-from covey.errors import CoveyError
+from covey.compute import devices
+from covey.compute.arrays import Array
+from covey.messages import progress
+from covey.messages.errors import CoveyError
 
 
 def device() -> Any:

@@ -1,6 +1,6 @@
 """Word and paragraph vectors trained on the texts themselves, with gensim."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,8 @@ from gensim.models import Doc2Vec, Word2Vec
 from gensim.models.doc2vec import TaggedDocument
 from gensim.models.doc2vec_inner import train_document_dbow
 
-from covey.steps import State, Step
+from covey.steps.state import State
+from covey.steps.step import Stage, Step
 from covey.text.terms import count_terms, index_of
 
 _WORD_BUDGET = 3_000_000
@@ -40,7 +41,7 @@ class SkipGram(Step):
     """Skip-gram with five negative samples."""
 
     name = "word2vec"
-    reads = ("tokens", "seed")
+    stage = Stage.BASELINES
     dimensions: int = 128
     window: int = 5
 
@@ -55,8 +56,8 @@ class SkipGram(Step):
         return index_of(self.words_)
 
     def transform(self, state: State) -> State:
-        return replace(
-            state, terms=count_terms(state.tokens, self.index), word_vectors=self.vectors_
+        return state.adding(
+            term_counts=count_terms(state.tokens, self.index), word_vectors=self.vectors_
         )
 
 
@@ -65,6 +66,7 @@ class ParagraphVectors(Step):
     """PV-DBOW. Training texts are inferred like unseen ones, so that the two compare."""
 
     name = "doc2vec"
+    stage = Stage.BASELINES
     dimensions: int = 128
 
     def fit(self, state: State) -> State:
@@ -99,7 +101,7 @@ class ParagraphVectors(Step):
                     doctag_vectors=vectors[row : row + 1],
                     doctags_lockf=unlocked,
                 )
-        return replace(state, vectors=vectors)
+        return state.adding(vectors=vectors)
 
 
 class _Counter:

@@ -6,7 +6,7 @@ import time
 import urllib.request
 from pathlib import Path
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 
 _START_SECONDS = 180
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psutil
 
-from covey.files import lock_on
+from covey.disk.files import lock_on
 from covey.servers.loopback import free_port, wait_until_up
 
 HOME = Path(".work/prefect")

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from covey.arrays import Array, Sparse, squared_norms
+from covey.compute.arrays import Array, Sparse, squared_norms
 from covey.text.terms import count_terms, index_of, inverse_frequency, tfidf, vocabulary_of
 from covey.text.topical import FIRST_PERSON, topical
 from covey.text.words import has_words, tokenise

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from covey.arrays import Sparse
+from covey.compute.arrays import Sparse
 from covey.text.terms import count_ids
 
 _WHOLE = 900  # characters; about 200 tokens, which every usual encoder takes in one pass
@@ -35,14 +35,14 @@ def excerpts_of(
     longer than an excerpt. Each mark would cost as much as a word.
     """
     index: dict[str, int] = {}
-    own = []
+    ids_of_text = []
     for text in texts:
         parts = excerpts(text, most, length)
         if squeeze and len(text) > length:
             parts = [_MARKS.sub(r"\1", part) for part in parts]
-        own.append([index.setdefault(part, len(index)) for part in parts])
-    ids = np.array([number for numbers in own for number in numbers])
-    return list(index), count_ids(ids, np.cumsum([0, *map(len, own)]), len(index))
+        ids_of_text.append([index.setdefault(part, len(index)) for part in parts])
+    ids = np.array([number for numbers in ids_of_text for number in numbers])
+    return list(index), count_ids(ids, np.cumsum([0, *map(len, ids_of_text)]), len(index))
 
 
 def _word_start(text: str, place: int) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import pycld2
 
-from covey.errors import CoveyError
+from covey.messages.errors import CoveyError
 
 ENGLISH = "en"
 _SAMPLE_TEXTS = 400
@@ -35,10 +35,10 @@ def detect_language(texts: Sequence[str], guess: bool = False) -> str:
     """
     starts = (text[:400] for text in texts[:_SAMPLE_TEXTS])  # in the order of their hashes
     sample = "\n".join("".join(filter(str.isprintable, " ".join(s.split()))) for s in starts)
-    _, size, found = pycld2.detect(sample, isPlainText=True, bestEffort=guess)
+    _, size, languages = pycld2.detect(sample, isPlainText=True, bestEffort=guess)
     codes = [
         _usual_code(code)
-        for _, code, percent, _ in found
+        for _, code, percent, _ in languages
         if code != "un" and percent >= _MIN_PERCENT and (guess or size >= _MIN_BYTES)
     ]
     return "+".join(dict.fromkeys(codes)) or ENGLISH

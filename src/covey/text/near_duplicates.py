@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from covey.arrays import Array
+from covey.compute.arrays import Array
 from covey.text.words import has_words
 
 _TOKEN = re.compile(r"\w+")
@@ -27,11 +27,11 @@ def originals(texts: Sequence[str]) -> Array:
     for rows in families.values():
         if len(rows) >= _MIN_COPIES and has_words(texts[rows[0]]):
             numbers = [set(_IDENTIFIER.findall(texts[row].lower())) for row in rows]
-            counts = Counter(number for own in numbers for number in own)
+            counts = Counter(number for in_row in numbers for number in in_row)
             codes = {n for n, count in counts.items() if count >= max(5, _MIN_SHARED * len(rows))}
             seen: dict[frozenset[str], int] = {}
             first[rows] = [
-                seen.setdefault(frozenset(own & codes), row)
-                for row, own in zip(rows, numbers, strict=True)
+                seen.setdefault(frozenset(in_row & codes), row)
+                for row, in_row in zip(rows, numbers, strict=True)
             ]
     return first

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 from scipy import sparse
 
-from covey.arrays import Array, Sparse, unit_rows
+from covey.compute.arrays import Array, Sparse, unit_rows
 
 
 def vocabulary_of(

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from covey.disk.files import hash_of, write_json
 from covey.experiments.results import Result
-from covey.files import hash_of, write_json
+from covey.model.saving.storage import load_model
 from covey.tracking.privacy import masked_value
 from covey.tracking.runs import new_run, reconcile
 from covey.tracking.store import Store
@@ -46,7 +47,7 @@ def log_result(store: Store, experiment: str, result: Result, folder: Path) -> N
         if (folder / "report.html").exists():  # a trial's report is always masked
             store.client.log_artifact(run.id, str(folder / "report.html"))
         if (folder / "model").exists() and not result.error:
-            run.log_model(folder / "model")
+            run.log_model(load_model(folder / "model"))
 
 
 def log_summary(

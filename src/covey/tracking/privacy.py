@@ -1,19 +1,22 @@
 """Mask what leaves for MLflow or Prefect, where more people read it than may read the texts."""
 
+import copy
 import re
-import shutil
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
-from covey.files import read_json, write_json
+import pandas as pd
+
+from covey.model.model import Change, Model
+from covey.steps.step import Step
 from covey.text.masking import masked
 
 #: The end of a text that was cut short, which can be too little of a secret to be recognised.
 _CUT_WORD = re.compile(r"(?<![!-~])[!-~]+…$")
 #: Endings of the names under which Covey keeps hashes, which look like keys but are none.
 _HASH_NAMES = ("hash", "commit")
-#: The parts of model.json that quote texts, and on which no cluster, confidence or novelty depends.
-_QUOTING_PARTS = ("clusters", "hierarchy", "changes", "waiting")
+#: A word that may be a key or a long number. A vocabulary has lost the marks that would show it.
+_SECRET_WORD = re.compile(r"\d{7}|^(?=.*\d).{10}|[a-z]{24}")
 
 
 def masked_value(value: Any) -> Any:
@@ -30,19 +33,34 @@ def masked_value(value: Any) -> Any:
     return value
 
 
-def copy_model_masked(folder: Path, target: Path) -> None:
-    """Copy a saved model, with its names, keywords, examples and waiting texts masked.
+def masked_table(table: pd.DataFrame) -> pd.DataFrame:
+    """Return a table with every text in it masked."""
+    columns = {name: masked_value(column.tolist()) for name, column in table.items()}
+    return pd.DataFrame(columns, dtype=object)  # whole numbers stay so
 
-    The vocabulary stays, since the model's answers depend on it.
+
+def masked_model(model: Model) -> Model:
+    """Return a model whose names, examples and waiting texts are masked.
+
+    It also forgets the words that may be secrets. No other change touches its answers.
     """
-    shutil.copytree(folder, target, ignore=shutil.ignore_patterns(".*"))
-    write_json(target / "model.json", _with_quotes_masked(read_json(folder / "model.json")))
+    changes = [Change(*masked_value(change)) for change in model.last_batch.changes]
+    return replace(
+        model,
+        method=model.method.with_steps(_without_secret_words),
+        clusters=masked_table(model.clusters),
+        hierarchy=masked_table(model.hierarchy),
+        waiting_texts=masked_value(model.waiting_texts),
+        last_batch=replace(model.last_batch, changes=changes),
+    )
 
 
-def _with_quotes_masked(content: Any) -> Any:
-    if not isinstance(content, dict):
-        return content
-    return {
-        name: masked_value(part) if name in _QUOTING_PARTS else _with_quotes_masked(part)
-        for name, part in content.items()
-    }
+def _without_secret_words(step: Step) -> Step:
+    if not step.words_:
+        return step
+    step = copy.copy(step)
+    step.words_ = [
+        f"[secret] {position}" if _SECRET_WORD.search(word) else word
+        for position, word in enumerate(step.words_)
+    ]
+    return step

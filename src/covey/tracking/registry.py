@@ -16,10 +16,10 @@ import pandas as pd
 from mlflow.entities.model_registry import ModelVersion
 from mlflow.exceptions import MlflowException
 
-from covey.errors import CoveyError
-from covey.files import hash_of
-from covey.model.clusterer import TextClusterer, load
-from covey.model.core import Model
+from covey.disk.files import hash_of
+from covey.messages.errors import CoveyError
+from covey.model.model import Model
+from covey.model.saving.storage import load_model
 from covey.tracking.privacy import masked_value
 from covey.tracking.runs import discard_unfinished, new_run
 from covey.tracking.store import WHERE_TO_RUN, Store, all_pages, open_store
@@ -76,34 +76,28 @@ class Registry:
                 f"MLflow has no version {which!r} of the model {self.name!r}. {WHERE_TO_RUN}"
             ) from None
 
-    def load(self, version: ModelVersion) -> TextClusterer:
+    def load(self, version: ModelVersion) -> Model:
         """Read a version's arrays and JSON. The code that was logged beside them is not run."""
         source = self.store.client.get_model_version_download_uri(self.name, version.version)
         with tempfile.TemporaryDirectory() as folder:
-            return load(
-                mlflow.artifacts.download_artifacts(f"{source}/data/model", dst_path=folder)
-            )
+            saved = mlflow.artifacts.download_artifacts(f"{source}/data/model", dst_path=folder)
+            return load_model(Path(saved))
 
     def add(self, model: Model, record: Record, promote: bool) -> ModelVersion:
         """Log a model in a run of its own, and register it."""
         client, experiment = self.store.client, self.store.experiment(f"{self.name}-versions")
         discard_unfinished(self.store, experiment, {version.run_id for version in self.versions()})
-        tags = masked_value({**record.tags, "covey.data_hash": hash_of(model.fitted_.batches)})
-        sizes = {"clusters": model.n_clusters_, "texts": int(model.clusters_["size"].sum())}
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            new_run(
-                self.store, experiment, record.title, hash_of([tags, record.title]), tags
-            ) as run,
-        ):
-            run.log_parameters({"method": model.method})
+        tags = masked_value({**record.tags, "covey.data_hash": hash_of(model.batches)})
+        sizes = {"clusters": len(model.clusters), "texts": int(model.clusters["size"].sum())}
+        key = hash_of([tags, record.title])
+        with new_run(self.store, experiment, record.title, key, tags) as run:
+            run.log_parameters({"method": model.config.method})
             run.log_metrics({**sizes, **record.metrics})
-            for name, table in {"clusters": model.clusters_, **record.tables}.items():
+            for name, table in {"clusters": model.clusters, **record.tables}.items():
                 run.log_table(name, table)
             if record.report:
                 client.log_artifact(run.id, str(record.report))
-            model.save(Path(folder, "model"))
-            logged = run.log_model(Path(folder, "model"))
+            logged = run.log_model(model)
         if not client.search_registered_models(f"name = '{self.name}'"):
             client.create_registered_model(self.name)
         tags[VERDICT] = "pending" if promote else "refused"
@@ -160,7 +154,7 @@ def parse_uri(uri: str) -> tuple[str, str]:
     return match[1], match[2] or match[3]
 
 
-def load_registered(uri: str) -> TextClusterer:
+def load_registered(uri: str) -> Model:
     """Read the model at `models:/NAME@ALIAS` or `models:/NAME/VERSION`."""
     name, which = parse_uri(uri)
     with open_store(create=False) as store:

@@ -13,9 +13,11 @@ from mlflow import MlflowClient
 from mlflow.entities import Metric, Param
 from mlflow.models.model import ModelInfo
 
-from covey.spreadsheet import write_frame
+from covey.disk.spreadsheet import write_frame
+from covey.model.model import Model
+from covey.model.saving.storage import save_model
 from covey.tracking import pyfunc
-from covey.tracking.privacy import copy_model_masked, masked_value
+from covey.tracking.privacy import masked_model, masked_table, masked_value
 from covey.tracking.store import Store
 
 KEY = "covey.key"
@@ -50,12 +52,11 @@ class OpenRun:
     def log_table(self, name: str, table: pd.DataFrame) -> None:
         """Log a table as NAME.csv."""
         with self.new_file(f"{name}.csv") as path:
-            write_frame(path, table.astype(object).apply(_masked_cells))
+            write_frame(path, masked_table(table))
 
-    def log_model(self, folder: Path) -> ModelInfo:
-        """Log the model that is saved in `folder`."""
+    def log_model(self, model: Model) -> ModelInfo:
         with tempfile.TemporaryDirectory() as scratch:
-            copy_model_masked(folder, Path(scratch, "model"))
+            save_model(masked_model(model), Path(scratch, "model"))
             return pyfunc.log_model(self.id, Path(scratch, "model"))
 
     @contextmanager
@@ -64,10 +65,6 @@ class OpenRun:
         with tempfile.TemporaryDirectory() as scratch:
             yield Path(scratch, name)
             self.client.log_artifact(self.id, str(Path(scratch, name)))
-
-
-def _masked_cells(column: pd.Series) -> pd.Series:
-    return pd.Series(masked_value(column.tolist()), column.index, object)  # whole numbers stay so
 
 
 @contextmanager

@@ -14,8 +14,8 @@ from mlflow import MlflowClient
 from mlflow.entities import Run
 from mlflow.exceptions import MlflowException
 
-from covey.errors import CoveyError
-from covey.files import hash_of, lock_on, replacing
+from covey.disk.files import hash_of, lock_on, replacing
+from covey.messages.errors import CoveyError
 from covey.operations.moved_store import artifacts_beside, database_of
 from covey.remote.logins import without_logins
 

@@ -1,19 +1,21 @@
 """Step three: train GraphSAGE on the word graph, and pool its word vectors into documents."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import torch
 
-from covey.arrays import Array, Sparse, stack, stochastic, unit_rows
-from covey.errors import check_choice
+from covey.compute.arrays import Array, Sparse, stack, stochastic, unit_rows
+from covey.messages.errors import check_choice
 from covey.representations import training
+from covey.representations.idrl.features import VertexFeatures
 from covey.representations.idrl.network import ACTIVATIONS, Sage, negative_sampling_loss
 from covey.representations.idrl.sampling import Sampler
-from covey.representations.idrl.word_graph import co_occurrence, weigh_edges
-from covey.steps import State, Step
+from covey.representations.idrl.word_graph import WordGraph, co_occurrence, weigh_edges
+from covey.steps.state import State
+from covey.steps.step import Stage, Step
 from covey.text.terms import count_ids, count_terms, index_of, inverse_frequency, tfidf
 
 _FAN_OUT = (25, 10)
@@ -31,9 +33,9 @@ class WordEncoder(Step):
     """
 
     name = "encoder training"
-    reads = ("tokens", "words", "word_graph", "word_vectors", "seed")
-    window: int = 5
-    edge_weights: str = "normalised"
+    stage = Stage.ENCODER_TRAINING
+    window: int = WordGraph.window
+    edge_weights: str = VertexFeatures.edge_weights
     dimensions: int = 128
     activation: str = "tanh"
     squash_output: bool = False
@@ -48,19 +50,19 @@ class WordEncoder(Step):
         check_choice("activation", self.activation, ACTIVATIONS)
 
     def fit(self, state: State) -> State:
-        self.words_, self.features_ = state.words, state.word_vectors
-        self.counts_ = count_terms(state.tokens, index_of(state.words))
+        self.words_, self.features_ = state.vocabulary, state.word_vectors
+        self.counts_ = count_terms(state.tokens, index_of(state.vocabulary))
         self._train(state, {}, self.learning_rate, self.epochs)
         return self.transform(state)
 
     def update(self, state: State) -> State:
         """Go on training, gently, on the grown graph."""
-        self.words_, self.features_ = state.words, state.word_vectors
-        self.index = index_of(state.words)
-        self.counts_.resize(self.counts_.shape[0], len(state.words))
+        self.words_, self.features_ = state.vocabulary, state.word_vectors
+        self.index = index_of(state.vocabulary)
+        self.counts_.resize(self.counts_.shape[0], len(state.vocabulary))
         self.counts_ = stack([self.counts_, count_terms(state.tokens, self.index)])
         self._train(state, self.weights_, self.learning_rate / 5, min(self.epochs, _UPDATE_EPOCHS))
-        return replace(state, vectors=self._pool(self.counts_, self.idf_, self.vectors_))
+        return state.adding(vectors=self._pool(self.counts_, self.idf_, self.vectors_))
 
     def _train(self, state: State, start: dict[str, Array], rate: float, epochs: int) -> None:
         self.idf_ = inverse_frequency(self.counts_)
@@ -107,6 +109,9 @@ class WordEncoder(Step):
         self.hidden_ = hidden.cpu().numpy()
         self.vectors_ = network.layer(1, hidden, hidden, everyone).cpu().numpy()
 
+    def loss_curves(self) -> dict[str, list[float]]:
+        return self.curves_
+
     def _new_network(self) -> Sage:
         shape = self.features_.shape[1], self.dimensions
         return Sage(*shape, self.activation, self.squash_output, self.root_weight)
@@ -141,16 +146,16 @@ class WordEncoder(Step):
         counts = count_ids(ids, starts, size)
         # An unseen word's vector is a guess from its context, so it weighs as the commonest word.
         idf = np.append(self.idf_, np.full(len(unseen), self.idf_.min()))
-        return replace(state, vectors=self._pool(counts, idf, vectors))
+        return state.adding(vectors=self._pool(counts, idf, vectors))
 
     def _pool(self, counts: Sparse, idf: Array, vectors: Array) -> Array:
         return unit_rows((tfidf(counts, idf) if self.idf else counts) @ vectors)
 
     def _unseen_vectors(self, links: Sparse) -> Array:
         """Aggregate for unseen words, whose features are the mean of their fitted neighbours'."""
-        own = training.tensor(stochastic(links[:, : len(self.words_)]) @ self.features_)
+        unseen = training.tensor(stochastic(links[:, : len(self.words_)]) @ self.features_)
         neighbourhoods = self.network.neighbourhoods(links)
         for number, fitted in enumerate((self.features_, self.hidden_)):
-            sources = torch.cat([training.tensor(fitted), own])
-            own = self.network.layer(number, sources, own, neighbourhoods)
-        return own.cpu().numpy()
+            sources = torch.cat([training.tensor(fitted), unseen])
+            unseen = self.network.layer(number, sources, unseen, neighbourhoods)
+        return unseen.cpu().numpy()

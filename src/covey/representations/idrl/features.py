@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
-from covey import progress
-from covey.arrays import Array, Sparse, unit_rows
+from covey.compute.arrays import Array, Sparse, unit_rows
 from covey.encoders.load import checked_vectors
-from covey.errors import CoveyError, check_choice
+from covey.messages import progress
+from covey.messages.errors import CoveyError, check_choice
 from covey.representations.idrl.word_graph import weigh_edges
-from covey.steps import State, Step, rank_of
+from covey.steps.state import State
+from covey.steps.step import Stage, Step, rank_of
 
 #: Takes the adjacency matrix, the rank and a seed; returns one row per word.
 Extractor = Callable[[Sparse, int, int], Array]
@@ -56,7 +57,7 @@ class VertexFeatures(Step):
     """`features` is "nmf", "svd", or an `Extractor` of the user's own."""
 
     name = "NMF"
-    reads = ("word_graph", "n_clusters", "seed")
+    stage = Stage.NMF
     features: str | Extractor = "nmf"
     rank: int | None = None
     alpha: float = 0.01
@@ -73,12 +74,12 @@ class VertexFeatures(Step):
         rank = rank_of(self.rank, state)
         if self.features == "nmf":
             start = random_factors(adjacency, rank, state.seed)
-            found = self.factors_ = symmetric_nmf(adjacency, start, self.alpha, self.rounds)
+            features = self.factors_ = symmetric_nmf(adjacency, start, self.alpha, self.rounds)
         else:
-            found = (self.features if callable(self.features) else _svd)(
+            features = (self.features if callable(self.features) else _svd)(
                 adjacency, rank, state.seed
             )
-        return self._with(state, adjacency, found)
+        return self._with(state, adjacency, features)
 
     def update(self, state: State) -> State:
         """Carry on from the old factors, with more of them in step with the vocabulary."""
@@ -93,9 +94,11 @@ class VertexFeatures(Step):
         self.factors_ = symmetric_nmf(adjacency, start, self.alpha, self.rounds // 3)
         return self._with(state, adjacency, self.factors_)
 
-    def _with(self, state: State, adjacency: Sparse, found: Array) -> State:
-        found = checked_vectors(found, adjacency.shape[0]) * (adjacency.getnnz(axis=1) > 0)[:, None]
-        return replace(state, word_vectors=unit_rows(found) if self.normalise else found)
+    def _with(self, state: State, adjacency: Sparse, features: Array) -> State:
+        features = (
+            checked_vectors(features, adjacency.shape[0]) * (adjacency.getnnz(axis=1) > 0)[:, None]
+        )
+        return state.adding(word_vectors=unit_rows(features) if self.normalise else features)
 
     def transform(self, state: State) -> State:
         return state

@@ -9,7 +9,7 @@ from scipy import sparse
 from torch.nn import functional
 from torch_geometric.nn import SAGEConv
 
-from covey.arrays import Sparse, scale_rows, stochastic
+from covey.compute.arrays import Sparse, scale_rows, stochastic
 from covey.representations.training import device
 
 ACTIVATIONS = {"tanh": torch.tanh, "relu": torch.relu, "sigmoid": torch.sigmoid}
@@ -57,8 +57,12 @@ class Sage(torch.nn.Module):
         """
         shares = stochastic(links)
         if not self.root_weight:
-            own = sparse.eye(*links.shape, k=links.shape[1] - links.shape[0], dtype=np.float32)
-            shares = stochastic(sparse.diags(links.getnnz(axis=1).astype("f")) @ shares + own)
+            self_links = sparse.eye(
+                *links.shape, k=links.shape[1] - links.shape[0], dtype=np.float32
+            )
+            shares = stochastic(
+                sparse.diags(links.getnnz(axis=1).astype("f")) @ shares + self_links
+            )
         shares = scale_rows(shares, 1 / np.maximum(shares.getnnz(axis=1), 1))
         shares.sort_indices()
         with warnings.catch_warnings():

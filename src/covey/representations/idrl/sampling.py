@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from covey.arrays import Array, Sparse, row_sums, stochastic
+from covey.compute.arrays import Array, Sparse, row_sums, stochastic
 
 
 def negative_distribution(graph: Sparse, power: float = 0.75) -> Array:

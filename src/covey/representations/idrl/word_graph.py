@@ -1,13 +1,14 @@
 """Step one: link the words that share a sliding window."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from covey.arrays import Array, Sparse, row_sums
-from covey.errors import check_choice
-from covey.steps import State, Step
+from covey.compute.arrays import Array, Sparse, row_sums
+from covey.messages.errors import check_choice
+from covey.steps.state import State
+from covey.steps.step import Stage, Step
 from covey.text.pairs import window_pairs
 from covey.text.terms import index_of, vocabulary_of, word_ids
 
@@ -33,7 +34,7 @@ class WordGraph(Step):
     """Count co-occurrences between the `max_words` commonest words. The rest count as unseen."""
 
     name = "graph build"
-    reads = ("tokens",)
+    stage = Stage.GRAPH_BUILD
     window: int = 5
     max_words: int = 30_000
 
@@ -41,7 +42,7 @@ class WordGraph(Step):
         words = vocabulary_of(state.tokens, most=self.max_words) or [""]
         counts = co_occurrence(*word_ids(state.tokens, index_of(words)), len(words), self.window)
         self.words_, self.graph_ = words, counts
-        return replace(state, words=words, word_graph=counts)
+        return state.adding(vocabulary=words, word_graph=counts)
 
     def update(self, state: State) -> State:
         """Add the new texts' edges, and their words after the old ones while there is room."""
@@ -55,7 +56,7 @@ class WordGraph(Step):
         self.graph_ = self.graph_ + co_occurrence(
             *word_ids(state.tokens, index_of(self.words_)), size, self.window
         )
-        return replace(state, words=self.words_, word_graph=self.graph_)
+        return state.adding(vocabulary=self.words_, word_graph=self.graph_)
 
     def transform(self, state: State) -> State:
         return state  # an unseen text brings its own edges to the encoder

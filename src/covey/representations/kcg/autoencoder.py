@@ -1,18 +1,19 @@
 """Train an autoencoder on the keyword graphs, and pool its nodes into documents."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import torch
 
-from covey.arrays import Array, group_means, unit_rows
-from covey.errors import check_choice
+from covey.compute.arrays import Array, group_means, unit_rows
+from covey.messages.errors import check_choice
 from covey.representations import training
 from covey.representations.kcg.network import KINDS, Autoencoder
-from covey.steps import State, Step
+from covey.steps.state import DocumentGraphs, State
+from covey.steps.step import Stage, Step
 
 _BATCH_DOCUMENTS = 20
 _MIN_EPOCH_DOCUMENTS = 5000
@@ -27,6 +28,7 @@ class GraphAutoencoder(Step):
     """Training stops when the loss on held-out training documents falls by under 3% an epoch."""
 
     name = "autoencoder training"
+    stage = Stage.ENCODER_TRAINING
     kind: str = "mtgae"
     hidden: int = 256
     dimensions: int = 128
@@ -43,18 +45,19 @@ class GraphAutoencoder(Step):
         check_choice("autoencoder", self.kind, KINDS)
 
     def fit(self, state: State) -> State:
-        self.features_, self.relations_ = state.nodes.shape[1], len(state.edges)
-        mean = training.tensor(state.nodes.mean(axis=0))
-        scale = training.tensor(state.nodes.std(axis=0) + 1e-6)
+        graphs = state.keyword_graphs
+        self.features_, self.relations_ = graphs.nodes.shape[1], len(graphs.edges)
+        mean = training.tensor(graphs.nodes.mean(axis=0))
+        scale = training.tensor(graphs.nodes.std(axis=0) + 1e-6)
         random = np.random.default_rng(state.seed)
-        documents = random.permutation(len(state.node_counts))
+        documents = random.permutation(len(graphs.node_counts))
         held = min(_MAX_HELD_OUT, int(_HELD_OUT_SHARE * len(documents)))
         learned, held_out = documents[held:], documents[: held or None]
 
         def mean_loss(chosen: Array, learn: bool) -> float:
             network.train(learn)
             losses = []
-            for nodes, edges, owners in self._batches(state, chosen):
+            for nodes, edges, owners in _batches(graphs, chosen):
                 # Cross-entropy against signed values has no minimum, so they are squashed.
                 features = ((nodes - mean) / scale).sigmoid() if self.standardise else nodes
                 targets = features, edges.sign() if self.binary_targets else edges
@@ -86,6 +89,9 @@ class GraphAutoencoder(Step):
             )
         return self.transform(state)
 
+    def loss_curves(self) -> dict[str, list[float]]:
+        return self.curves_
+
     def _new_network(self) -> Autoencoder:
         shape = self.features_, self.relations_, self.hidden, self.dimensions
         return Autoencoder(self.kind, *shape, self.dropout)
@@ -96,26 +102,28 @@ class GraphAutoencoder(Step):
             return training.with_weights(self._new_network(), self.weights_)
 
     def transform(self, state: State) -> State:
-        documents = np.arange(len(state.node_counts))
-        batches = self._batches(state, documents)
+        graphs = state.keyword_graphs
+        documents = np.arange(len(graphs.node_counts))
+        batches = _batches(graphs, documents)
         latent = torch.cat([self.network.encode(nodes, edges)[0] for nodes, edges, _ in batches])
-        owners = np.repeat(documents, state.node_counts)
-        return replace(
-            state, vectors=unit_rows(group_means(latent.cpu().numpy(), owners, len(documents)))
+        owners = np.repeat(documents, graphs.node_counts)
+        return state.adding(
+            vectors=unit_rows(group_means(latent.cpu().numpy(), owners, len(documents)))
         )
 
-    def _batches(self, state: State, documents: Array) -> Iterator[tuple[Any, Any, Any]]:
-        """Yield node features, kinds x nodes x nodes edges, and each node's document."""
-        counts = state.node_counts[documents]
-        owners = np.repeat(documents, counts)
-        starts = np.cumsum([0, *counts])
-        firsts = np.cumsum(state.node_counts) - state.node_counts
-        rows = np.arange(len(owners)) + np.repeat(firsts[documents] - starts[:-1], counts)
-        edges = [kind[rows][:, rows] for kind in state.edges]
-        for first in range(0, len(documents), _BATCH_DOCUMENTS):
-            own = slice(starts[first], starts[min(first + _BATCH_DOCUMENTS, len(documents))])
-            yield (
-                training.tensor(state.nodes[rows[own]]),
-                training.tensor(np.stack([kind[own, own].toarray() for kind in edges])),
-                training.tensor(owners[own]),
-            )
+
+def _batches(graphs: DocumentGraphs, documents: Array) -> Iterator[tuple[Any, Any, Any]]:
+    """Yield node features, kinds x nodes x nodes edges, and each node's document."""
+    counts = graphs.node_counts[documents]
+    owners = np.repeat(documents, counts)
+    starts = np.cumsum([0, *counts])
+    firsts = np.cumsum(graphs.node_counts) - graphs.node_counts
+    rows = np.arange(len(owners)) + np.repeat(firsts[documents] - starts[:-1], counts)
+    edges = [kind[rows][:, rows] for kind in graphs.edges]
+    for first in range(0, len(documents), _BATCH_DOCUMENTS):
+        batch = slice(starts[first], starts[min(first + _BATCH_DOCUMENTS, len(documents))])
+        yield (
+            training.tensor(graphs.nodes[rows[batch]]),
+            training.tensor(np.stack([kind[batch, batch].toarray() for kind in edges])),
+            training.tensor(owners[batch]),
+        )

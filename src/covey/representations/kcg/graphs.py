@@ -1,16 +1,16 @@
 """Build one graph per document: keywords as nodes, each standing for its sentences."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, pairwise
 
 import numpy as np
 from scipy import sparse
 
-from covey.arrays import Array, Sparse, group_means
-from covey.errors import check_choice
+from covey.compute.arrays import Array, Sparse, group_means
+from covey.messages.errors import check_choice
 from covey.representations.sentences import text_of_sentence
-from covey.steps import State, Step
-from covey.text.language import ENGLISH
+from covey.steps.state import DocumentGraphs, State
+from covey.steps.step import Stage, Step
 from covey.text.terms import count_terms, index_of, inverse_frequency, tfidf
 from covey.text.words import tokenise
 
@@ -50,21 +50,20 @@ class KeywordGraphs(Step):
     """Keywords with no sentence are dropped. Sentences with no keyword share one more node."""
 
     name = "keyword graphs"
-    reads = ("sentences", "sentence_vectors", "keywords", "words", "terms")
+    stage = Stage.GRAPH_BUILD
     edges: str = "similarity"
-    language: str = ENGLISH
 
     def __post_init__(self) -> None:
         check_choice("edges", self.edges, [*EDGES, "all"])
 
     def fit(self, state: State) -> State:
-        self.idf_ = inverse_frequency(state.terms)
+        self.idf_ = inverse_frequency(state.term_counts)
         return self.transform(state)
 
     def transform(self, state: State) -> State:
         owners = text_of_sentence(state)
-        tokens = tokenise(chain.from_iterable(state.sentences), language=self.language)
-        counts = count_terms(tokens, index_of(state.words))
+        tokens = tokenise(chain.from_iterable(state.sentences), language=state.language)
+        counts = count_terms(tokens, index_of(state.vocabulary))
         weights = tfidf(counts, self.idf_).multiply(state.keywords[owners]).tocsr()
         weights.eliminate_zeros()
         width = weights.shape[1] + 1
@@ -82,16 +81,16 @@ class KeywordGraphs(Step):
             pairwise(np.cumsum([0, *np.bincount(owners)])),
             strict=True,
         ):
-            for kind, found in zip(kinds, blocks, strict=True):
+            for kind, of_kind in zip(kinds, blocks, strict=True):
                 if kind == "similarity":
                     block = similarity_edges(nodes[first:last])
                 elif kind == "position":
                     block = position_edges(node_of[start:end] - first)
                 else:
-                    own = keywords[first:last]
-                    holds = (weights[start:end][:, own].toarray() > 0) & (own >= 0)
+                    columns = keywords[first:last]
+                    holds = (weights[start:end][:, columns].toarray() > 0) & (columns >= 0)
                     block = co_occurrence_edges(holds.astype(np.float32))
                 np.fill_diagonal(block, 1)
-                found.append(block)
-        edges = [sparse.csr_matrix(sparse.block_diag(found, "csr", np.float32)) for found in blocks]
-        return replace(state, nodes=nodes, node_counts=node_counts, edges=edges)
+                of_kind.append(block)
+        edges = [sparse.csr_matrix(sparse.block_diag(part, "csr", np.float32)) for part in blocks]
+        return state.adding(keyword_graphs=DocumentGraphs(nodes, node_counts, edges))

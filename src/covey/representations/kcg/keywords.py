@@ -1,16 +1,17 @@
 """Choose each document's keywords with a topic model of the training corpus."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from covey.arrays import Sparse, stack
-from covey.errors import check_choice
+from covey.compute.arrays import Sparse, stack
+from covey.messages.errors import check_choice
 from covey.metrics.neighbours import link
 from covey.representations.topics.factors import nmf_topics, nmf_weights
 from covey.representations.topics.lda import lda_topics, lda_weights
-from covey.steps import State, Step, rank_of
+from covey.steps.state import State
+from covey.steps.step import Stage, Step, rank_of
 from covey.text.terms import inverse_frequency, tfidf
 
 _MODELS: dict[str, Any] = {"nmf": (nmf_topics, nmf_weights), "lda": (lda_topics, lda_weights)}
@@ -22,7 +23,7 @@ class Keywords(Step):
     """A document's keywords are the `count` words that its topics make likeliest."""
 
     name = "keywords"
-    reads = ("terms", "n_clusters", "seed")
+    stage = Stage.GRAPH_BUILD
     model: str = "nmf"
     count: int = 50
     rank: int | None = None
@@ -31,7 +32,7 @@ class Keywords(Step):
         check_choice("keyword_model", self.model, _MODELS)
 
     def fit(self, state: State) -> State:
-        self.idf_ = inverse_frequency(state.terms)
+        self.idf_ = inverse_frequency(state.term_counts)
         self.topics_ = _MODELS[self.model][0](
             self._input(state), rank_of(self.rank, state), state.seed
         )
@@ -46,7 +47,7 @@ class Keywords(Step):
             likelihoods = weights[start : start + _BLOCK] @ self.topics_
             top = np.argpartition(-likelihoods, count - 1, axis=1)[:, :count]
             blocks.append(link(top, np.ones(top.shape, np.float32), size))
-        return replace(state, keywords=stack(blocks))
+        return state.adding(keywords=stack(blocks))
 
     def _input(self, state: State) -> Sparse:
-        return tfidf(state.terms, self.idf_) if self.model == "nmf" else state.terms
+        return tfidf(state.term_counts, self.idf_) if self.model == "nmf" else state.term_counts

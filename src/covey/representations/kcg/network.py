@@ -40,7 +40,8 @@ class Autoencoder(torch.nn.Module):
         for number, layer in enumerate(self.layers):
             nodes = self.dropout(nodes.relu() if number else nodes)
             parts = [
-                conv(nodes, own, add_loop=False)[0] for conv, own in zip(layer, edges, strict=True)
+                conv(nodes, links, add_loop=False)[0]
+                for conv, links in zip(layer, edges, strict=True)
             ]
             nodes = sum(parts) / len(parts)
         return nodes.chunk(2, dim=1) if self.kind == "vgae" else (nodes, None)

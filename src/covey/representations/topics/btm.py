@@ -1,14 +1,15 @@
 """The biterm topic model (Yan et al., 2013): topics over pairs of nearby words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numba import njit
 
-from covey.arrays import Array, unit_rows
+from covey.compute.arrays import Array, unit_rows
 from covey.representations.topics.draw import draw
-from covey.steps import State, Step, rank_of
+from covey.steps.state import State
+from covey.steps.step import Stage, Step, rank_of
 from covey.text.pairs import window_pairs
 from covey.text.terms import index_of, word_ids
 
@@ -77,7 +78,7 @@ class Biterms(Step):
     """A document is the square root of p(z | d), the mean of p(z | biterm) over its biterms."""
 
     name = "BTM"
-    reads = ("tokens", "words", "terms", "n_clusters", "seed")
+    stage = Stage.BASELINES
     rank: int | None = None
     window: int = 14
     beta: float = 0.01
@@ -85,11 +86,11 @@ class Biterms(Step):
     max_biterms: int = 500_000
 
     def fit(self, state: State) -> State:
-        self.words_ = state.words
+        self.words_ = state.vocabulary
         random, rank = np.random.default_rng(state.seed), rank_of(self.rank, state)
         first, second, _ = window_pairs(*word_ids(state.tokens, self.index), self.window)
         kept = random.choice(len(first), min(len(first), self.max_biterms), replace=False)
-        size, alpha = state.terms.shape[1], 50 / rank
+        size, alpha = state.term_counts.shape[1], 50 / rank
         sizes, counts = sample_btm(
             first[kept], second[kept], size, rank, alpha, self.beta, self.sweeps, random
         )
@@ -108,5 +109,5 @@ class Biterms(Step):
             pairs = window_pairs(*word_ids(state.tokens[block], self.index), self.window)
             _add_posteriors(*pairs, self.prior_, self.by_word_, sums[block])
         lone = np.flatnonzero(~sums.any(axis=1))  # one known word makes no biterm: use p(z | word)
-        sums[lone] = state.terms[lone] @ self.by_word_ * self.prior_
-        return replace(state, vectors=unit_rows(np.sqrt(sums)))
+        sums[lone] = state.term_counts[lone] @ self.by_word_ * self.prior_
+        return state.adding(vectors=unit_rows(np.sqrt(sums)))

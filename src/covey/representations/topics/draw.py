@@ -2,7 +2,7 @@
 
 from numba import njit
 
-from covey.arrays import Array
+from covey.compute.arrays import Array
 
 
 @njit(cache=True, fastmath=True)

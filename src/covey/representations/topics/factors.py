@@ -1,7 +1,7 @@
 """Linear projections and non-negative factors of the TF-IDF matrix."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg
@@ -9,9 +9,10 @@ from sklearn.decomposition import NMF
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.extmath import randomized_svd
 
-from covey.arrays import Array, Sparse, row_sums, unit_rows
+from covey.compute.arrays import Array, Sparse, row_sums, unit_rows
 from covey.metrics.neighbours import neighbour_graph
-from covey.steps import State, Step, rank_of
+from covey.steps.state import State
+from covey.steps.step import Stage, Step, rank_of
 
 _LPP_INPUT = 200  # dimensions kept before LPP, which needs a matrix of full rank
 
@@ -21,6 +22,7 @@ class LatentSemantics(Step):
     """Project on the leading singular vectors."""
 
     name = "LSI"
+    stage = Stage.BASELINES
     rank: int | None = None
 
     def fit(self, state: State) -> State:
@@ -28,10 +30,10 @@ class LatentSemantics(Step):
         return self.transform(state)
 
     def _axes(self, state: State) -> Array:
-        return _singular_axes(state.terms, rank_of(self.rank, state), state.seed)
+        return _singular_axes(state.term_weights, rank_of(self.rank, state), state.seed)
 
     def transform(self, state: State) -> State:
-        return replace(state, vectors=unit_rows(state.terms @ self.axes_))
+        return state.adding(vectors=unit_rows(state.term_weights @ self.axes_))
 
 
 @dataclass(eq=False)
@@ -43,9 +45,9 @@ class LocalityPreserving(LatentSemantics):
 
     def _axes(self, state: State) -> Array:
         rank = rank_of(self.rank, state)
-        axes = _singular_axes(state.terms, max(_LPP_INPUT, 2 * rank), state.seed)
-        graph = neighbour_graph(state.terms, count=self.neighbours)
-        return (axes @ locality_axes(state.terms @ axes, graph)[:, :rank]).astype(np.float32)
+        axes = _singular_axes(state.term_weights, max(_LPP_INPUT, 2 * rank), state.seed)
+        graph = neighbour_graph(state.term_weights, count=self.neighbours)
+        return (axes @ locality_axes(state.term_weights @ axes, graph)[:, :rank]).astype(np.float32)
 
 
 def locality_axes(points: Array, graph: Sparse) -> Array:
@@ -92,12 +94,13 @@ def nmf_weights(terms: Sparse, topics: Array) -> Array:
 class NonNegativeFactors(Step):
     """A document's weights on the NMF topics."""
 
-    name = "NMF"
+    name = "topic NMF"
+    stage = Stage.BASELINES
     rank: int | None = None
 
     def fit(self, state: State) -> State:
-        self.topics_ = nmf_topics(state.terms, rank_of(self.rank, state), state.seed)
+        self.topics_ = nmf_topics(state.term_weights, rank_of(self.rank, state), state.seed)
         return self.transform(state)
 
     def transform(self, state: State) -> State:
-        return replace(state, vectors=unit_rows(nmf_weights(state.terms, self.topics_)))
+        return state.adding(vectors=unit_rows(nmf_weights(state.term_weights, self.topics_)))

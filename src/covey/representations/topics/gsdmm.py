@@ -1,15 +1,16 @@
 """GSDMM (Yin and Wang, 2014): a Dirichlet multinomial mixture with one topic per text."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numba import njit
 from scipy.special import softmax
 
-from covey.arrays import Array, unit_rows
+from covey.compute.arrays import Array, unit_rows
 from covey.representations.topics.draw import draw
-from covey.steps import State, Step, rank_of
+from covey.steps.state import State
+from covey.steps.step import Stage, Step, rank_of
 
 
 @njit(cache=True)
@@ -73,9 +74,9 @@ def sample_gsdmm(
     for _ in range(sweeps):
         for text in range(len(topics)):
             move(text, -1)
-            own = slice(starts[text], starts[text + 1])
+            entries = slice(starts[text], starts[text + 1])
             scores = log_posterior(
-                words[own], repeats[own], sizes, totals, counts, logs, alpha, beta
+                words[entries], repeats[entries], sizes, totals, counts, logs, alpha, beta
             )
             topics[text] = draw(np.exp(scores - scores.max()), random.random())
             move(text, 1)
@@ -87,14 +88,14 @@ class MultinomialMixture(Step):
     """A document is the square root of p(z | text)."""
 
     name = "GSDMM"
-    reads = ("terms", "n_clusters", "seed")
+    stage = Stage.BASELINES
     rank: int | None = None
     alpha: float = 0.1
     beta: float = 0.1
     sweeps: int = 30
 
     def fit(self, state: State) -> State:
-        terms = state.terms
+        terms = state.term_counts
         self.sizes_, self.counts_ = sample_gsdmm(
             *(terms.indptr, terms.indices, terms.data, terms.shape[1], rank_of(self.rank, state)),
             *(self.alpha, self.beta, self.sweeps, np.random.default_rng(state.seed)),
@@ -102,7 +103,7 @@ class MultinomialMixture(Step):
         return self.transform(state)
 
     def transform(self, state: State) -> State:
-        terms = state.terms
+        terms = state.term_counts
         model = (
             self.sizes_,
             self.counts_.sum(axis=0),
@@ -118,4 +119,4 @@ class MultinomialMixture(Step):
         known = terms.getnnz(axis=1)[:, None] > 0
         shares = softmax(scores, axis=1)
         shares[shares < 1e-12] = 0  # their products are subnormal numbers, which are slow
-        return replace(state, vectors=unit_rows(np.sqrt(shares) * known))
+        return state.adding(vectors=unit_rows(np.sqrt(shares) * known))

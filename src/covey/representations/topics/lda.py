@@ -1,16 +1,19 @@
 """Latent Dirichlet allocation, by tomotopy's collapsed Gibbs sampler."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numba import njit
 
-from covey.arrays import Array, Sparse, unit_rows
-from covey.steps import State, Step, rank_of
+from covey.compute.arrays import Array, Sparse, unit_rows
+from covey.steps.state import State
+from covey.steps.step import Stage, Step, rank_of
+
+_ALPHA, _SWEEPS = 0.1, 150
 
 
 def lda_topics(
-    counts: Sparse, rank: int, seed: int, alpha: float = 0.1, sweeps: int = 150
+    counts: Sparse, rank: int, seed: int, alpha: float = _ALPHA, sweeps: int = _SWEEPS
 ) -> Array:
     """Return p(word | topic), as topics x words."""
     import tomotopy
@@ -31,7 +34,7 @@ def lda_topics(
     return topics
 
 
-def lda_weights(counts: Sparse, topics: Array, alpha: float = 0.1) -> Array:
+def lda_weights(counts: Sparse, topics: Array, alpha: float = _ALPHA) -> Array:
     """Return each text's expected words per topic, by a fixed number of EM rounds."""
     by_word = np.ascontiguousarray(topics.T)
     return _fold_in(counts.indptr, counts.indices, counts.data, by_word, alpha)
@@ -42,16 +45,16 @@ def _fold_in(starts: Array, words: Array, counts: Array, by_word: Array, alpha: 
     rank = by_word.shape[1]
     weights = np.zeros((len(starts) - 1, rank), np.float32)
     for text in range(len(weights)):
-        own = weights[text]
+        shares = weights[text]
         for _ in range(20):
-            prior = own + np.float32(alpha)
-            own[:] = 0
+            prior = shares + np.float32(alpha)
+            shares[:] = 0
             for entry in range(starts[text], starts[text + 1]):
                 likelihood, total = by_word[words[entry]], np.float32(1e-30)
                 for topic in range(rank):
                     total += prior[topic] * likelihood[topic]
                 for topic in range(rank):
-                    own[topic] += counts[entry] / total * prior[topic] * likelihood[topic]
+                    shares[topic] += counts[entry] / total * prior[topic] * likelihood[topic]
     return weights
 
 
@@ -60,16 +63,16 @@ class DirichletAllocation(Step):
     """A document is the square root of its topic shares, so that distances are Hellinger's."""
 
     name = "LDA"
-    reads = ("terms", "n_clusters", "seed")
+    stage = Stage.BASELINES
     rank: int | None = None
-    alpha: float = 0.1
-    sweeps: int = 150
+    alpha: float = _ALPHA
+    sweeps: int = _SWEEPS
 
     def fit(self, state: State) -> State:
         rank = rank_of(self.rank, state)
-        self.topics_ = lda_topics(state.terms, rank, state.seed, self.alpha, self.sweeps)
+        self.topics_ = lda_topics(state.term_counts, rank, state.seed, self.alpha, self.sweeps)
         return self.transform(state)
 
     def transform(self, state: State) -> State:
-        weights = lda_weights(state.terms, self.topics_, self.alpha)
-        return replace(state, vectors=unit_rows(np.sqrt(weights)))
+        weights = lda_weights(state.term_counts, self.topics_, self.alpha)
+        return state.adding(vectors=unit_rows(np.sqrt(weights)))

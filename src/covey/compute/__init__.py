@@ -1,0 +1,1 @@
+"""Arrays, and the processors that work on them."""

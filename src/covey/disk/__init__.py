@@ -1,0 +1,1 @@
+"""How Covey writes to disk: whole files under a lock, bundles of arrays, CSV and the cache."""

@@ -1,0 +1,1 @@
+"""What Covey tells its caller while it works: refusals and progress."""

@@ -1,0 +1,1 @@
+"""Answer for texts without changing the model."""

@@ -1,0 +1,86 @@
+"""Place texts that a model has not seen, a block at a time."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.compute.arrays import Array
+from covey.messages import progress
+from covey.methods.method import Method
+from covey.model.corpus import DistinctTexts
+from covey.model.placements import Members, Placements, Standing
+from covey.scaling.shortcut import Shortcut
+from covey.steps.state import State
+
+_BLOCK = 20_000  # bounds the memory
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Placer:
+    """What it takes to place a text.
+
+    Attributes
+    ----------
+    shortcut
+        Without one, every text goes through the whole method.
+    judge
+        Revises the method's answers and marks the novel texts. A fit has none, since no text is
+        novel to the fit that it is part of.
+    """
+
+    method: Method
+    language: str
+    cluster_of_group: Array
+    shortcut: Shortcut | None = None
+    judge: Callable[[Members], Members] | None = None
+
+    def place(
+        self, texts: DistinctTexts, places: Array, keep_vectors: int
+    ) -> tuple[list[Placements], list[Members]]:
+        """Return the placements of the texts at `places`, in parts and in no set order.
+
+        The second list has the vectors that were made for any of the first `keep_vectors` texts.
+        """
+        by_words, by_method, examined = list[Placements](), list[Placements](), list[Members]()
+
+        def place_block(block: Array) -> None:
+            unsure = texts.take(block)
+            state = self.method.preprocess(
+                State(texts=unsure.texts, language=self.language, given_vectors=unsure.vectors)
+            )
+            if self.shortcut and texts.vectors is None:
+                groups, confidence, sure = self.shortcut.place(state)
+                standing = np.full(len(block), Standing.ABSORBED, np.int8)
+                guesses = unsure.digests, unsure.counts, self.cluster_of_group[groups], confidence
+                by_words.append(Placements(*guesses, standing).take(sure))
+                left = np.flatnonzero(~sure)
+                block, unsure, state = block[left], unsure.take(left), state.take(left)
+            if len(block):
+                everyone, state = np.arange(len(block)), self.method.place(state)
+                members = Members.of(unsure, state, everyone, self.cluster_of_group)
+                members = self.judge(members) if self.judge else members
+                by_method.append(members.placements)
+                examined.append(members.take(everyone[block < keep_vectors]))
+
+        # In the order of the rows, which is the fast one for texts that are on disk.
+        _in_blocks(place_block, places[np.argsort(texts.first_rows[places])])
+        if count := sum(map(len, by_words)):
+            total = len(places)
+            logger.info("Placed %s of %s texts by their words alone.", f"{count:,}", f"{total:,}")
+        return by_words + by_method, examined
+
+
+def _in_blocks(work: Callable[[Array], None], places: Array) -> None:
+    """Several blocks make one stage of progress, and not one for each step of each block."""
+    if len(places) > _BLOCK:
+        progress.begin("place texts")
+        for start in range(0, len(places), _BLOCK):
+            with progress.listening(lambda stage, share: None):
+                work(places[start : start + _BLOCK])
+            progress.advance(min(1, (start + _BLOCK) / len(places)))
+    elif len(places):
+        work(places)

@@ -1,0 +1,83 @@
+"""What a model says of some rows. Fitting, updating and assigning each return one."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from covey.compute.arrays import Array
+from covey.model.corpus import Corpus
+from covey.model.model import Model, changes_table
+from covey.model.placements import Members, Placements, Standing
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    """One answer for each row of a corpus, from which the tables, report and scores all come.
+
+    Attributes
+    ----------
+    kind
+        The command that this is the result of.
+    model
+        The model that answered: after a fit or an update, the new one.
+    placements
+        One for each of the corpus's texts, in their order.
+    examined
+        Vectors that were made on the way and that the model does not hold, so that the report
+        need not encode those texts again.
+    """
+
+    kind: Literal["cluster", "assign", "update"]
+    model: Model
+    corpus: Corpus
+    placements: Placements
+    examined: Sequence[Members] = ()
+
+    @cached_property
+    def cluster_of_row(self) -> Array:
+        """Each row's cluster, or -1 for a row with no text."""
+        return self.corpus.for_each_row(self.placements.clusters, -1)
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """Each row's `cluster`, `cluster_name`, `confidence` and `novel`."""
+        for_each_row, placed, names = self.corpus.for_each_row, self.placements, self.model.names
+        return pd.DataFrame(
+            {
+                "cluster": self.cluster_of_row,
+                "cluster_name": [names.get(n, "") for n in self.cluster_of_row.tolist()],
+                "confidence": for_each_row(placed.confidence.astype(float).round(3), np.nan),
+                "novel": for_each_row(placed.standing == Standing.WAITING, False),
+            }
+        )
+
+    @property
+    def clusters(self) -> pd.DataFrame:
+        """The model's clusters. After `assign`, their sizes count these rows alone."""
+        return (
+            self.model.sized_by(self.placements) if self.kind == "assign" else self.model.clusters
+        )
+
+    @property
+    def changes(self) -> pd.DataFrame:
+        """What these rows changed in the model."""
+        return changes_table([] if self.kind == "assign" else self.model.last_batch.changes)
+
+    def scores(self, labels: Sequence[str]) -> dict[str, float]:
+        """Score the rows that have both a text and a label, if there are any."""
+        if not any(labels):
+            return {}
+        if not any(compress(labels, self.cluster_of_row >= 0)):
+            logger.warning("No row has both a text and a label, so there are no scores.")
+            return {}
+        from covey.metrics.agreement import label_scores  # scikit-learn is slow to import
+
+        return label_scores(labels, self.cluster_of_row)

@@ -1,0 +1,1 @@
+"""Change the names and borders of a model's clusters."""

@@ -1,0 +1,1 @@
+"""Make a new model from a corpus."""

@@ -1,0 +1,158 @@
+"""Fit a model: on all the texts or, where they are many, on a sample that places the rest."""
+
+import logging
+
+import numpy as np
+
+from covey.compute.arrays import Array
+from covey.description.hierarchy import group_clusters
+from covey.description.table import describe
+from covey.messages import progress
+from covey.messages.errors import CoveyError, check_some_text
+from covey.methods.method import Method, Runner, run_directly
+from covey.methods.registry import GUIDABLE
+from covey.model.assigning.placer import Placer
+from covey.model.assignment import Assignment
+from covey.model.config import Config
+from covey.model.corpus import Corpus
+from covey.model.editing.edits import numbered_by_size, ranks, with_chosen_names
+from covey.model.familiarity import novelty_threshold
+from covey.model.fitting.inherit import inherit
+from covey.model.model import BatchId, LastBatch, Model, check_vectors_are_wanted
+from covey.model.placements import Members
+from covey.scaling.sampling import sample_of
+from covey.scaling.shortcut import learn_shortcut
+from covey.steps.state import State
+from covey.text.language import ENGLISH, checked_language, detect_language
+
+logger = logging.getLogger(__name__)
+
+
+def fit(
+    config: Config,
+    corpus: Corpus,
+    previous: Model | None = None,
+    source: str | None = None,
+    run: Runner = run_directly,
+) -> Assignment:
+    """Find and name the clusters, with the ids, names and edits of any `previous` model."""
+    check_corpus(config, corpus)
+    language = checked_language(config.language or detect_language(corpus.texts))
+    method = config.new_method(language)
+    check_vectors_are_wanted(method, corpus)
+    if corpus.vectors is None:
+        method = method.pinned()
+    elif config.encoder is None:
+        # Nothing says that the default encoder made these, so it must not encode later texts.
+        method = method.with_encoder(None)
+    if language != ENGLISH:
+        encoder = method.encoding and method.encoding.encoder
+        logger.info(
+            "Language: %s.%s", language, f" Encoder: {encoder}." if isinstance(encoder, str) else ""
+        )
+
+    model = new_model(config, language, method, corpus, previous, source, run)
+    if previous:
+        model = inherit(model, previous, corpus)
+    if corpus.guidance:
+        clusters = model.cluster_of_group.tolist()  # the classes are the first groups
+        model = with_chosen_names(model, dict(zip(clusters, corpus.guidance.names, strict=False)))
+    return Assignment("cluster", model, corpus, model.taken_in.of_texts(corpus))
+
+
+def new_model(
+    config: Config,
+    language: str,
+    method: Method,
+    corpus: Corpus,
+    previous: Model | None = None,
+    source: str | None = None,
+    run: Runner = run_directly,
+) -> Model:
+    """Fit the method, describe its groups, and number them from the largest."""
+    state = State(
+        texts=corpus.texts,
+        language=language,
+        n_clusters=config.n_clusters and int(config.n_clusters),
+        seed=config.seed,
+        given_vectors=corpus.vectors,
+        guide=corpus.guidance and corpus.guidance.class_of_text,
+    )
+    sampled = _sample(method, corpus, state, previous)
+    sample, rest = corpus.take(sampled), np.delete(np.arange(len(corpus)), sampled)
+    fitted = method.fit(
+        state.take(sampled), run, corpus.guidance.descriptions if corpus.guidance else {}
+    )
+    state, entries = fitted.state, fitted.entries
+
+    progress.begin("name clusters")
+    cluster_of_group = ranks(np.bincount(state.groups[entries], sample.counts))
+    members = Members.of(sample, state, entries, cluster_of_group)
+    cleaned = [state.texts[entry] for entry in entries.tolist()]
+    clusters = describe(
+        sample.texts, cleaned, sample.counts, members.clusters, members.meaning, language
+    )
+    clusters["parent"], hierarchy = group_clusters(members.clusters, members.vectors)
+
+    shortcut, outside_sample = None, members.placements.take(rest[:0])
+    if len(rest) and method.scaling and corpus.vectors is None:
+        shortcut = learn_shortcut(state, method.scaling.sure_lead)
+    placer = Placer(method, language, cluster_of_group, shortcut)
+    if corpus.vectors is None:
+        outside_sample = outside_sample.join(*placer.place(corpus, rest, keep_vectors=0)[0])
+    else:  # vectors that the user gave cannot be made again
+        members = members.join(*placer.place(corpus, rest, keep_vectors=len(corpus))[1])
+
+    model = Model(
+        config=config,
+        language=language,
+        method=method,
+        shortcut=shortcut,
+        k_scores=state.k_scores,
+        clusters=clusters,
+        hierarchy=hierarchy,
+        fitted_groups=state.groups[entries],
+        cluster_of_group=cluster_of_group,
+        next_id=len(clusters),
+        first_update_id=len(clusters),
+        members=members,
+        outside_sample=outside_sample,
+        novelty_threshold=novelty_threshold(members, fitted.held_out),
+        held_out=fitted.held_out,
+        batches=[BatchId.of(corpus, source)],
+        last_batch=LastBatch.of(corpus, members.placements.join(outside_sample)),
+        graph=state.graph if len(state.texts) == len(sample) else None,
+    )
+    return numbered_by_size(model.recounted())
+
+
+def check_corpus(config: Config, corpus: Corpus) -> None:
+    """Refuse a corpus that cannot be fitted with these settings."""
+    check_some_text(len(corpus))
+    if config.n_clusters and config.n_clusters > len(corpus):
+        raise CoveyError(
+            f"Cannot make {config.n_clusters} clusters from {len(corpus)} distinct texts. "
+            f"Ask for at most {len(corpus)}, or let Covey choose."
+        )
+    if corpus.guidance:
+        if config.method not in GUIDABLE:
+            raise CoveyError(
+                f"Only {', '.join(GUIDABLE)} takes examples and descriptions. Use that."
+            )
+        corpus.guidance.check_room(config.n_clusters)
+
+
+def _sample(method: Method, corpus: Corpus, state: State, previous: Model | None) -> Array:
+    """Return the places of the texts to fit on."""
+    if method.scaling is None:
+        return np.arange(len(corpus))
+    earlier_clusters = []
+    if previous:
+        held, entries = previous.taken_in.locate(corpus.digests)
+        places, clusters = np.flatnonzero(held), previous.taken_in.clusters[entries]
+        earlier_clusters = [places[clusters == cluster] for cluster in previous.names]
+    descriptions = corpus.guidance.descriptions.values() if corpus.guidance else ()
+    sampled = sample_of(state, method.scaling.sample, descriptions, earlier_clusters)
+    if len(sampled) < len(corpus):
+        logger.info("Fitting on %s of %s distinct texts.", f"{len(sampled):,}", f"{len(corpus):,}")
+    return sampled

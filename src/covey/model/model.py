@@ -1,0 +1,160 @@
+"""Everything that a model has learned and been told."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from covey.compute.arrays import Array, Sparse
+from covey.description.hierarchy import with_group_names
+from covey.grouping.merge_tree import K_SCORES
+from covey.messages.errors import CoveyError
+from covey.methods.method import Method
+from covey.model.config import Config
+from covey.model.corpus import Corpus
+from covey.model.familiarity import Neighbourhood
+from covey.model.placements import Members, Placements
+from covey.scaling.shortcut import Shortcut
+
+
+class Change(NamedTuple):
+    """A row of changes.csv."""
+
+    cluster: int
+    name: str
+    change: str
+    detail: str
+
+
+class BatchId(NamedTuple):
+    """A hash of a batch's texts and their counts, and what the caller knows the batch by."""
+
+    content: str
+    source: str | None
+
+    @classmethod
+    def of(cls, corpus: Corpus, source: str | None) -> "BatchId":
+        content = corpus.digests.astype("<u8").tobytes() + corpus.counts.astype("<i8").tobytes()
+        return cls(hashlib.sha256(content).hexdigest()[:20], source or None)
+
+    def is_among(self, batches: Iterable["BatchId"]) -> bool:
+        """The one rule for "the same batch": the same texts, unless two sources tell them apart."""
+        return any(
+            other.content == self.content
+            and (other.source == self.source or None in (other.source, self.source))
+            for other in batches
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class LastBatch:
+    """Each row's cluster and confidence in the last fit or update, and what that changed."""
+
+    clusters: Array
+    confidence: Array
+    changes: list[Change] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, corpus: Corpus, taken_in: Placements) -> "LastBatch":
+        placed = taken_in.of_texts(corpus)
+        return cls(
+            corpus.for_each_row(placed.clusters, -1), corpus.for_each_row(placed.confidence, np.nan)
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Model:
+    """A fitted model. It never changes: updates and edits return a new one.
+
+    Attributes
+    ----------
+    language
+        The one that `config` names, or else the one detected.
+    shortcut
+        Places texts by their words. Only a fit on a sample learns one.
+    clusters, hierarchy
+        The tables behind clusters.csv and hierarchy.csv. Clusters are in the order of their ids.
+    fitted_groups, cluster_of_group
+        The method's own number for each fitted text, and the cluster of each such number.
+    next_id, first_update_id
+        The lowest id never used, and the lowest that an update since the fit can have given.
+    renamed, merged
+        The ids that people have edited.
+    members, outside_sample
+        The texts taken in with their vectors, and those outside a fit's sample, which have none.
+    waiting_texts
+        The texts of the members that are novel, in their order.
+    novelty_threshold, held_out
+        The familiarity below which a text is novel, and which members measure it.
+    graph
+        The neighbour graph of a fit that built one, for the report's map. It is not saved.
+    """
+
+    config: Config
+    language: str
+    method: Method
+    shortcut: Shortcut | None
+    k_scores: dict[str, list[float]] | None
+
+    clusters: pd.DataFrame
+    hierarchy: pd.DataFrame
+    fitted_groups: Array
+    cluster_of_group: Array
+    next_id: int
+    first_update_id: int
+    renamed: list[int] = field(default_factory=list)
+    merged: list[int] = field(default_factory=list)
+
+    members: Members
+    outside_sample: Placements
+    waiting_texts: list[str] = field(default_factory=list)
+    novelty_threshold: float
+    held_out: int | None
+    batches: list[BatchId]
+    last_batch: LastBatch
+    graph: Sparse | None = None
+
+    @cached_property
+    def taken_in(self) -> Placements:
+        """Every text that the model has taken in."""
+        return self.members.placements.join(self.outside_sample)
+
+    @cached_property
+    def neighbourhood(self) -> Neighbourhood:
+        return Neighbourhood(self.members, self.novelty_threshold)
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        return dict(zip(self.clusters["cluster"].tolist(), self.clusters["name"], strict=True))
+
+    @property
+    def named_hierarchy(self) -> pd.DataFrame:
+        return with_group_names(self.hierarchy, self.clusters)
+
+    @property
+    def k_score_table(self) -> pd.DataFrame:
+        return pd.DataFrame(self.k_scores, columns=K_SCORES)
+
+    def sized_by(self, placements: Placements) -> pd.DataFrame:
+        """Return the table of clusters, with sizes that count the rows of some texts."""
+        sizes = np.bincount(placements.clusters, placements.counts, self.next_id).astype(np.int64)
+        return self.clusters.assign(size=sizes[self.clusters["cluster"]])
+
+    def recounted(self) -> "Model":
+        """Return this model with each cluster's size brought in line with its texts."""
+        return replace(self, clusters=self.sized_by(self.taken_in))
+
+
+def check_vectors_are_wanted(method: Method, corpus: Corpus) -> None:
+    """Refuse the user's vectors where the method would ignore them."""
+    if corpus.vectors is not None and not method.takes_vectors:
+        raise CoveyError("This method cannot use precomputed vectors. Use diffusion or avg-sbert.")
+
+
+def changes_table(changes: Iterable[Change]) -> pd.DataFrame:
+    """Return the table behind changes.csv."""
+    return pd.DataFrame(list(changes), columns=Change._fields)

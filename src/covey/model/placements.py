@@ -1,0 +1,105 @@
+"""What a model says and remembers of each distinct text."""
+
+from dataclasses import dataclass, fields, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from covey.compute.arrays import Array, Matrix, stack
+from covey.model.corpus import DistinctTexts
+from covey.steps.state import State
+
+
+class Standing(IntEnum):
+    """How a text came into the model. The values are part of the saved format."""
+
+    FITTED = 0
+    ABSORBED = 1  # arrived later, and fits a cluster
+    WAITING = 2  # arrived later, and is novel
+
+
+@dataclass(frozen=True, eq=False)
+class Placements:
+    """One entry for each text, which is known by its digest alone. `counts` is of its rows."""
+
+    digests: Array
+    counts: Array
+    clusters: Array
+    confidence: Array
+    standing: Array
+
+    def __len__(self) -> int:
+        return len(self.digests)
+
+    @cached_property
+    def _by_digest(self) -> Array:
+        return np.argsort(self.digests)
+
+    def locate(self, digests: Array) -> tuple[Array, Array]:
+        """Return which of some texts are here, as a mask, and the entries of those."""
+        positions = np.searchsorted(self.digests, digests, sorter=self._by_digest)
+        held = positions < len(self)
+        held[held] = self.digests[self._by_digest[positions[held]]] == digests[held]
+        return held, self._by_digest[positions[held]]
+
+    def of_texts(self, texts: DistinctTexts) -> Self:
+        """Return the entries of some texts, which must all be here, with those texts' counts."""
+        _, entries = self.locate(texts.digests)
+        return replace(self.take(entries), counts=texts.counts)
+
+    def counting(self, texts: DistinctTexts) -> Self:
+        """Add the rows of some texts to the counts of those that are here."""
+        (held, entries), counts = self.locate(texts.digests), self.counts.copy()
+        counts[entries] += texts.counts[held]
+        return replace(self, counts=counts)
+
+    def arrays(self) -> dict[str, Any]:
+        """Return the fields by name."""
+        named = {item.name: getattr(self, item.name) for item in fields(self)}
+        return {name: array for name, array in named.items() if array is not None}
+
+    def take(self, entries: Array) -> Self:
+        """Return some of the entries."""
+        return type(self)(**{name: array[entries] for name, array in self.arrays().items()})
+
+    def join(self, *others: Self) -> Self:
+        """Return these entries followed by the others'."""
+        joined = {}
+        for name, array in self.arrays().items():
+            together = np.concatenate if array.ndim == 1 else stack
+            joined[name] = together([array, *(getattr(other, name) for other in others)])
+        return type(self)(**joined)
+
+
+@dataclass(frozen=True, eq=False)
+class Members(Placements):
+    """Placements with the method's vectors and, where those are not the same, the encoder's."""
+
+    vectors: Matrix
+    embeddings: Array | None = None
+
+    @classmethod
+    def of(cls, texts: DistinctTexts, state: State, entries: Array, cluster_of: Array) -> Self:
+        """Return what a method made of some texts, given each one's entry in its `state`."""
+        embeddings = None if state.embeddings is state.vectors else state.embeddings
+        return cls(
+            digests=texts.digests,
+            counts=texts.counts,
+            clusters=cluster_of[state.groups[entries]],
+            confidence=state.confidence[entries].astype(np.float32),
+            standing=np.full(len(texts), Standing.FITTED, np.int8),
+            vectors=state.vectors[entries],
+            embeddings=None if embeddings is None else embeddings[entries],
+        )
+
+    @property
+    def meaning(self) -> Matrix:
+        """The vectors by which texts are compared with one another."""
+        return self.vectors if self.embeddings is None else self.embeddings
+
+    @property
+    def placements(self) -> Placements:
+        """The same entries without their vectors."""
+        return Placements(self.digests, self.counts, self.clusters, self.confidence, self.standing)

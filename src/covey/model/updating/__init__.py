@@ -1,0 +1,1 @@
+"""Take more texts into a model, keeping its ids and names."""

@@ -1,0 +1,98 @@
+"""Find new subjects among the texts that have arrived since the fit.
+
+A novel text alone proves little, since some texts of every subject are odd. A new subject shows as
+a set of recent texts that are mostly one another's nearest neighbours, many of them novel.
+"""
+
+import heapq
+from dataclasses import replace
+
+import numpy as np
+
+from covey.compute.arrays import Array, Sparse, dense, membership
+from covey.metrics.neighbours import Index, affinity
+from covey.model.familiarity import NEIGHBOURS, NOVEL_SHARE
+from covey.model.placements import Members, Standing
+
+MIN_TEXTS = 6
+_MIN_NOVEL = 3
+_MIN_NOVEL_SHARE = 2 * NOVEL_SHARE
+_MIN_CLOSURE = 0.55  # the share of a new cluster's links that must stay inside it
+_MIN_BOND = 0.08  # the share of the smaller group's links that joins two groups
+_RECENT = 5000  # absorbed texts that a new cluster may still claim
+
+
+def discover(members: Members, first_update_id: int, next_id: int) -> Members:
+    """Move recent members to new clusters, numbered from `next_id`, or to earlier updates' ones."""
+    waiting = members.standing == Standing.WAITING
+    loose = (members.standing == Standing.ABSORBED) & (members.clusters < first_update_id)
+    pool = np.union1d(np.flatnonzero(waiting), np.flatnonzero(loose)[-_RECENT:])
+    if not len(pool) or len(members) < 2:
+        return members
+    rows, cosines = Index(members.meaning).search(members.meaning[pool], count=NEIGHBOURS + 1)
+    links = affinity(rows[:, 1:], cosines[:, 1:], len(members))
+    links = links.multiply(cosines[:, 1:2] > 0).tocsr()  # a text with no known word links to none
+
+    # Each member's cluster, if an update founded that, and otherwise -1.
+    founded = np.where(~waiting & (members.clusters >= first_update_id), members.clusters, -1)
+    _attract(founded, pool, links)
+    free = np.flatnonzero(founded[pool] < 0)
+    among = links[free][:, pool[free]]
+    for group in _communities(among):
+        novel = waiting[pool[free[group]]].sum()
+        if (
+            len(group) >= MIN_TEXTS
+            and novel >= max(_MIN_NOVEL, _MIN_NOVEL_SHARE * len(group))
+            and among[group][:, group].sum() >= _MIN_CLOSURE * len(group)
+        ):
+            founded[pool[free[group]]] = next_id
+            next_id += 1
+    shares = _attract(founded, pool, links)
+    moves = founded[pool] >= 0
+    moved = pool[moves]
+    clusters, standing = members.clusters.copy(), members.standing.copy()
+    clusters[moved], standing[moved] = founded[moved], Standing.ABSORBED
+    confidence = members.confidence.copy()
+    confidence[moved] = shares[moves].clip(0, 1)
+    return replace(members, clusters=clusters, standing=standing, confidence=confidence)
+
+
+def _attract(founded: Array, pool: Array, links: Sparse) -> Array:
+    """Put pool texts into the founded cluster that has most of their links. Return those shares."""
+    ids, codes = np.unique(founded, return_inverse=True)  # -1, for no such cluster, comes first
+    shares = dense(links @ membership(codes, len(ids)).T)
+    drawn = (founded[pool] < 0) & (shares.max(axis=1) > 0.5)
+    codes[pool[drawn]] = shares[drawn].argmax(axis=1)
+    founded[:] = ids[codes]
+    return shares[np.arange(len(pool)), codes[pool]]
+
+
+def _communities(links: Sparse) -> list[list[int]]:
+    """Merge by average linkage for as long as some bond is strong enough. Largest group first."""
+    both = ((links + links.T) / 2).tolil()
+    bonds = {
+        a: {b: w for b, w in zip(both.rows[a], both.data[a], strict=True) if b != a}
+        for a in range(both.shape[0])
+    }
+    groups = {a: [a] for a in bonds}
+    heap = [(-weight, a, b) for a in bonds for b, weight in bonds[a].items() if a < b]
+    heapq.heapify(heap)
+    label = len(groups)
+    while heap:
+        _, a, b = heapq.heappop(heap)
+        if (
+            a not in groups
+            or b not in groups
+            or bonds[a][b] < _MIN_BOND * min(len(groups[a]), len(groups[b]))
+        ):
+            continue
+        groups[label], bonds[label] = groups.pop(a) + groups.pop(b), {}
+        for old in (a, b):
+            for other, weight in bonds.pop(old).items():
+                if other in groups:
+                    del bonds[other][old]
+                    bonds[other][label] = bonds[label][other] = bonds[label].get(other, 0) + weight
+        for other, weight in bonds[label].items():
+            heapq.heappush(heap, (-weight / len(groups[label]) / len(groups[other]), other, label))
+        label += 1
+    return sorted(groups.values(), key=len, reverse=True)

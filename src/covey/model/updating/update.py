@@ -1,0 +1,116 @@
+"""Take a batch of texts into a model."""
+
+import copy
+import logging
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from covey.compute.arrays import group_means, unit_rows
+from covey.description.table import describe
+from covey.messages import progress
+from covey.messages.errors import CoveyError, check_some_text
+from covey.methods.registry import UPDATABLE
+from covey.model.assigning.assign import members_of
+from covey.model.assignment import Assignment
+from covey.model.corpus import Corpus
+from covey.model.familiarity import novelty_threshold
+from covey.model.model import BatchId, LastBatch, Model, check_vectors_are_wanted
+from covey.model.placements import Standing
+from covey.model.updating.discovery import discover
+from covey.model.updating.trends import trends
+from covey.steps.state import State
+
+MAX_WAITING = 20_000
+
+logger = logging.getLogger(__name__)
+
+
+def update(model: Model, corpus: Corpus, source: str | None = None) -> Assignment:
+    """Count a batch's texts, and found new clusters among them. A batch counts only once."""
+    if model.config.method not in UPDATABLE:
+        raise CoveyError(
+            f"The method {model.config.method} cannot update. Refit on all the texts and inherit "
+            f"the ids (--inherit, or inherit=), or use one of: {', '.join(UPDATABLE)}."
+        )
+    check_some_text(len(corpus))
+    check_vectors_are_wanted(model.method, corpus)
+    if (batch := BatchId.of(corpus, source)).is_among(model.batches):
+        logger.info("The model has taken in this batch before. Nothing changes.")
+        after, changes = model, []
+    else:
+        after = replace(_absorbed(model, corpus), batches=[*model.batches, batch])
+        changes = trends(model, after, corpus)
+    placed = after.taken_in.of_texts(corpus)
+    after = replace(after, last_batch=replace(LastBatch.of(corpus, placed), changes=changes))
+    return Assignment("update", after, corpus, placed)
+
+
+def _absorbed(model: Model, corpus: Corpus) -> Model:
+    held, _ = model.taken_in.locate(corpus.digests)
+    unseen = corpus.take(np.flatnonzero(~held))
+    members = model.members.counting(corpus).join(members_of(model, unseen))
+
+    # A model keeps no texts but the waiting ones. Those and the batch are at hand, by member.
+    waiting = np.flatnonzero(model.members.standing == Standing.WAITING)
+    texts = dict(zip(waiting.tolist(), model.waiting_texts, strict=True))
+    is_member, entries = members.locate(corpus.digests)
+    texts |= zip(entries.tolist(), corpus.take(np.flatnonzero(is_member)).texts, strict=True)
+
+    model = replace(model, members=members, outside_sample=model.outside_sample.counting(corpus))
+    if len(unseen):
+        if model.method.retrains:
+            model = _retrained(model, list(unseen.texts))
+        model = _with_new_clusters(model, texts)
+
+    standing = model.members.standing.copy()
+    waiting = np.flatnonzero(standing == Standing.WAITING)
+    standing[waiting[:-MAX_WAITING]] = Standing.ABSORBED  # the oldest stay in their nearest cluster
+    members = replace(model.members, standing=standing)
+    return replace(
+        model,
+        members=members,
+        waiting_texts=[texts[member] for member in waiting[-MAX_WAITING:].tolist()],
+        novelty_threshold=novelty_threshold(members, model.held_out),
+    ).recounted()
+
+
+def _retrained(model: Model, texts: list[str]) -> Model:
+    """Let a copy of the method go on learning, and move the members' vectors along with it."""
+    method = copy.deepcopy(model.method)
+    state = method.retrain(
+        State(
+            texts=texts, language=model.language, seed=model.config.seed, groups=model.fitted_groups
+        )
+    )
+    return replace(model, method=method, members=replace(model.members, vectors=state.vectors))
+
+
+def _with_new_clusters(model: Model, texts: dict[int, str]) -> Model:
+    progress.begin("look for new clusters")
+    members = discover(model.members, model.first_update_id, model.next_id)
+    next_id = max(model.next_id, int(members.clusters.max()) + 1)
+    if not (count := next_id - model.next_id):
+        return replace(model, members=members)
+
+    # The other texts at hand form one more group, which the names must stand out from.
+    at_hand = members.take(np.array(list(texts)))
+    groups = np.where(at_hand.clusters >= model.next_id, at_hand.clusters - model.next_id, count)
+    table = describe(
+        list(texts.values()),
+        model.method.cleaned(list(texts.values())),
+        at_hand.counts,
+        groups,
+        at_hand.meaning,
+        model.language,
+        model.names.values(),
+    )[:count]
+    centres = unit_rows(group_means(members.meaning, members.clusters, next_id))
+    nearest = (centres[model.next_id :] @ centres[model.clusters["cluster"]].T).argmax(axis=1)
+    table = table.assign(
+        cluster=table["cluster"] + model.next_id,
+        parent=model.clusters["parent"].to_numpy()[nearest],
+    )
+    clusters = pd.concat([model.clusters, table], ignore_index=True).fillna("")
+    return replace(model, members=members, clusters=clusters, next_id=next_id)

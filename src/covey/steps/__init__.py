@@ -1,0 +1,1 @@
+"""What every step of a method has in common, and the state that passes from one to the next."""
