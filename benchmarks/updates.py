@@ -1,4 +1,4 @@
-"""Measure assigning and updating, and rewrite the tables of docs/production.md.
+"""Measure assigning and updating, and rewrite the tables of docs/updating.md.
 
     python benchmarks/updates.py quality speed
 
@@ -66,7 +66,7 @@ def quality() -> None:
         name: pd.DataFrame(held_out_run(name, seed) for seed in range(3)).mean()
         for name in ("banking77", "gnews_t")
     }
-    publish("production.md", "quality", pd.DataFrame(columns).rename_axis("Mean of three seeds"))
+    publish("updating.md", "quality", pd.DataFrame(columns).rename_axis("Mean of three seeds"))
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -95,7 +95,7 @@ def speed() -> None:
         },
     }
     table = pd.DataFrame({"Milliseconds": pd.Series(rows) * 1000}).rename_axis("In process, warm")
-    publish("production.md", "speed", table)
+    publish("updating.md", "speed", table)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from covey.estimator.clusterer import TextClusterer, load
     from covey.reading.batch import read
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["CoveyError", "TextClusterer", "load", "read"]
 
 
