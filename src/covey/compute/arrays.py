@@ -50,11 +50,6 @@ def dense(rows: Any) -> Array:
     return rows.toarray() if sparse.issparse(rows) else np.asarray(rows)
 
 
-def rows_if_any(values: Array, rows: Array) -> Array:
-    """Return some rows of an array, or the array if it is empty because nothing was given."""
-    return values[rows] if values.size else values
-
-
 def stack(parts: Sequence[Matrix]) -> Any:
     """Put matrices below one another."""
     return sparse.vstack(parts, format="csr") if sparse.issparse(parts[0]) else np.vstack(parts)
