@@ -14,7 +14,7 @@ from covey.model.fitting.fit import fit
 from covey.model.model import BatchId, Model
 from covey.model.updating.update import update
 from covey.operations import gate
-from covey.operations.inbox import file_away, read_batch
+from covey.operations.inbox import file_away, read_batch, stamp_of
 from covey.operations.settings import Ingest
 from covey.output.results import write_results
 from covey.reading.batch import Batch
@@ -44,16 +44,17 @@ class _Registered:
 def take_in(path: Path, settings: Ingest) -> Receipt:
     """Update, judge, assign and register. A run that is cut off anywhere can be repeated."""
     before = as_task("load model", partial(_load_registered, settings.model), retry=True)
+    stamp = stamp_of(path)
     try:
         fewest_texts = 1 if before else settings.k or 1
         batch = as_task("read file", partial(read_batch, path, settings, fewest_texts), retry=True)
     except CoveyError as error:
-        file_away(path, str(error))
+        file_away(path, stamp, str(error))
         return Receipt(f"Set aside: {error}")
     corpus, source = corpus_of(batch.texts), batch.table.digest()
     batch_id = BatchId.of(corpus, source)
     if before and batch_id.is_among(before.head.batches):
-        file_away(path)
+        file_away(path, stamp)
         return Receipt("Taken in before; nothing changed.")
 
     if before:
@@ -80,7 +81,7 @@ def take_in(path: Path, settings: Ingest) -> Receipt:
     record = Record(path.name, tags, scores, {"changes": taken_in.changes}, folder / "report.html")
     register = partial(_register, settings.model, model, record, promote, before, batch_id)
     version, run = as_task("register", register, retry=True)
-    file_away(path)
+    file_away(path, stamp)
     fate = "is the champion" if promote else "was refused"
     return Receipt(f"Version {version} {fate}: {reason}.", run, taken_in.changes)
 

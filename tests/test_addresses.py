@@ -11,6 +11,7 @@ from pyftpdlib.handlers import FTPHandler
 from pyftpdlib.servers import FTPServer
 
 import covey
+from covey.remote.logins import without_logins
 from covey.remote.settings import Shards
 from covey.remote.shards import shards_of, share_model
 from covey.remote.storage import Address
@@ -119,3 +120,15 @@ def test_shards_are_read_in_the_encoding_that_is_set(model, tmp_path):
     (shard,) = jobs(model, f"{tmp_path}/*.txt", f"{tmp_path}/out", encoding="cp1252")
     shard()
     assert read_rows(tmp_path / "out/part.txt.assignments.csv")[0]["text"] == "caf\u00c3\u00a9"
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("postgresql://bob:pa/ss@db/x", "postgresql://db/x"),
+        ("zip://a.csv::ftp://me:p@w@host:21/x", "zip://a.csv::ftp://host:21/x"),
+        ("http://host:5000/models/a@champion", "http://host:5000/models/a@champion"),
+    ],
+)
+def test_a_login_is_taken_out_whatever_its_marks(address, shown):
+    assert without_logins(address) == shown

@@ -8,8 +8,9 @@ from pathlib import Path
 import httpx
 import pytest
 
+import covey
 from covey.cli.main import main
-from covey.operations.inbox import arrivals
+from covey.operations.inbox import arrivals, file_away, read_batch, stamp_of
 from covey.operations.settings import Ingest
 from covey.servers.loopback import free_port, wait_until_up
 from covey.tracking.registry import Registry
@@ -211,3 +212,19 @@ def test_a_remote_mlflow_server_holds_versions_and_tracked_runs(project, monkeyp
         (run,) = project.runs(experiment="covey-cli")
         assert run.data.params["file"] == "own.csv"
     assert len(list(Path("uploads").rglob("model.json"))) == 2
+
+
+def test_a_file_that_is_replaced_while_it_is_taken_in_stays_in_the_inbox(tmp_path):
+    (path := tmp_path / "daily.csv").write_text("text\nMonday's rows")
+    stamp = stamp_of(path)
+    path.write_text("text\nThe rows of Tuesday")
+    file_away(path, stamp)
+    assert path.exists()
+    file_away(path, stamp_of(path))
+    assert (tmp_path / "done/daily.csv").exists()
+
+
+def test_texts_that_differ_only_in_their_apostrophes_are_one_text_to_the_inbox(tmp_path):
+    (path := tmp_path / "a.txt").write_text("I can't log in\nI can’t log in\nrefund please")
+    with pytest.raises(covey.CoveyError, match="has 2 distinct texts"):
+        read_batch(path, Ingest(), least=3)

@@ -94,3 +94,13 @@ def test_the_vectors_can_come_as_a_table_with_named_columns(fitted):
     assert list(pipeline.get_feature_names_out()) == list(table.columns)
     assert table.index.equals(texts.index)
     np.testing.assert_allclose(pipeline.transform(NEW), fitted.transform(NEW), atol=1e-6)
+
+
+def test_a_refit_or_recut_passes_over_only_the_batches_that_it_holds():
+    texts = planted()[0]
+    model = covey.TextClusterer(encoder=hashing_encoder).fit(texts, source="Monday")
+    recut = model.recut(texts, 4).partial_fit(texts, source="Tuesday")
+    assert recut.clusters_["size"].sum() == 2 * len(texts)
+    model.partial_fit(texts[:50])
+    refit = covey.TextClusterer(encoder=hashing_encoder).fit(texts, inherit=model)
+    assert refit.partial_fit(texts[:50]).clusters_["size"].sum() == len(texts) + 50

@@ -82,14 +82,29 @@ def test_a_registered_model_is_masked_and_answers_as_before(mlruns):
 
 @pytest.mark.parametrize("method", ["diffusion", "tfidf", "word2vec", "btm"])
 def test_a_key_that_several_texts_quote_is_not_among_a_logged_models_words(mlruns, method):
-    texts = [f"Key sk-9x7qv2m4k8z1t5w3 at 02079460123 {text}" for text in planted()[0][::3]]
+    texts = [
+        f"Key sk-9x7qv2m4k8z1t5w3 at 02079460123, password hunter2x {text}"
+        for text in planted()[0][::3]
+    ]
     model = covey.TextClusterer(method, 3).fit([*texts, *planted()[0]])
     model.save("local")
     register(model)
     (logged,) = mlruns.rglob("model.json")
-    for secret in ("9x7qv2m4k8z1t5w3", "02079460123"):
+    for secret in ("9x7qv2m4k8z1t5w3", "02079460123", "hunter2x"):
         assert f'"{secret}"' in (mlruns.parent / "local/model.json").read_text()
         assert secret not in logged.read_text()
+
+
+def test_a_rolled_back_edit_stays_undone_and_a_restored_version_is_a_champion_again(mlruns):
+    register(covey.TextClusterer("tfidf", 3).fit(planted()[0]))
+    assert main(["rename", "models:/desk@champion", "0", "Oops"]) == 0
+    with open_store() as store:
+        registry = Registry(store, "desk")
+        registry.roll_back()
+        assert int(registry.head().version) == 1
+        registry.roll_back(to=2)
+        registry.add(registry.load(registry.head()), Record("next"), promote=True)
+        assert int(registry.roll_back().version) == 2
 
 
 def test_a_comparison_is_masked_but_for_its_numbers_and_hashes(mlruns, tmp_path):

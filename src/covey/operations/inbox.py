@@ -7,6 +7,7 @@ from pathlib import Path
 import psutil
 
 from covey.messages.errors import CoveyError
+from covey.model.corpus import corpus_of
 from covey.operations.settings import Ingest
 from covey.reading.batch import Batch, read
 
@@ -53,13 +54,24 @@ def read_batch(path: Path, settings: Ingest, least: int = 1) -> Batch:
         label=settings.label,
         labels_optional=True,
     )
-    if (distinct := len({text.strip() for text in batch.texts} - {""})) < least:
+    if (distinct := len(corpus_of(batch.texts))) < least:
         raise CoveyError(f"{path.name} has {distinct} distinct texts, and needs at least {least}.")
     return batch
 
 
-def file_away(path: Path, reason: str = "") -> None:
-    """Move a file to `done`, or with a reason to `rejected`, under a name that is still free."""
+def stamp_of(path: Path) -> tuple[int, ...]:
+    """Return something that changes when a file is written to or replaced."""
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_ctime_ns
+
+
+def file_away(path: Path, stamp: tuple[int, ...], reason: str = "") -> None:
+    """Move a file to `done`, or with a reason to `rejected`, under a name that is still free.
+
+    A file that has changed since its `stamp` was taken stays for the next run.
+    """
+    if stamp_of(path) != stamp:
+        return
     folder = path.parent / ("rejected" if reason else "done")
     folder.mkdir(exist_ok=True)
     names = (f"{number}-{path.name}" if number > 1 else path.name for number in count(1))

@@ -5,4 +5,4 @@ import re
 
 def without_logins(text: str) -> str:
     """Return a message or an address with `user:password@` taken out of every address."""
-    return re.sub(r"(?<=://)[^/\s]*@", "", text)
+    return re.sub(r"(?<=://)(?:[^/\s]*|[^/\s:]+:(?!\d+/|:)(?:(?!://)\S)*?)@", "", text)

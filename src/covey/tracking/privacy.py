@@ -15,8 +15,8 @@ from covey.text.masking import masked
 _CUT_WORD = re.compile(r"(?<![!-~])[!-~]+…$")
 #: Endings of the names under which Covey keeps hashes, which look like keys but are none.
 _HASH_NAMES = ("hash", "commit")
-#: A word that may be a key or a long number. A vocabulary has lost the marks that would show it.
-_SECRET_WORD = re.compile(r"\d{7}|^(?=.*\d).{10}|[a-z]{24}")
+#: A word that may be part of a secret. A vocabulary has lost the context that would show it.
+_SECRET_WORD = re.compile(r"^(?=.*\d).{4}|[a-z]{24}")
 
 
 def masked_value(value: Any) -> Any:

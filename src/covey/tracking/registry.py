@@ -27,6 +27,7 @@ from covey.tracking.store import WHERE_TO_RUN, Store, all_pages, open_store
 CHAMPION = "champion"
 VERDICT = "covey.verdict"  # "pending" until the alias is set, then "promoted"; or "refused"
 _BRANCH = "covey.branch"  # an edit of a champion that later versions do not build on
+_EDIT = "covey.edit"  # a version that adds no texts, so that a rollback can drop it
 _URI = re.compile(r"models:/([^/@]+)(?:@([\w-]+)|/(\d+))")
 #: MLflow reports an unknown alias as an invalid value.
 _NO_SUCH_VERSION = ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE")
@@ -61,7 +62,11 @@ class Registry:
 
     def head(self) -> ModelVersion | None:
         """Return the version that holds every batch so far, champion or not."""
-        return next((version for version in self.versions() if _BRANCH not in version.tags), None)
+        for version in self.versions():
+            undone = _EDIT in version.tags and version.tags.get(VERDICT) == "rolled back"
+            if not undone and _BRANCH not in version.tags:
+                return version
+        return None
 
     def find(self, which: str = CHAMPION) -> ModelVersion:
         """Return a version by its alias or number."""
@@ -130,6 +135,8 @@ class Registry:
         if target is None:
             raise CoveyError(f"Version {champion.version} is the first champion of {self.name}.")
         self.store.client.set_registered_model_alias(self.name, CHAMPION, target.version)
+        if target.tags.get(VERDICT) == "rolled back":
+            self.store.client.set_model_version_tag(self.name, target.version, VERDICT, "promoted")
         if int(target.version) < int(champion.version):
             self.store.client.set_model_version_tag(
                 self.name, champion.version, VERDICT, "rolled back"
@@ -140,10 +147,10 @@ class Registry:
         """Register an edited champion, and carry the edit to the head if that differs."""
         self.settle()
         champion, head = self.find(), self.head()
-        edited, tags = change(self.load(champion)), {}
+        edited, tags = change(self.load(champion)), {_EDIT: "true"}
         if head and int(head.version) != int(champion.version):
             self.add(change(self.load(head)), Record(title), promote=False)
-            tags = {_BRANCH: "true"}
+            tags[_BRANCH] = "true"
         return self.add(edited, Record(title, tags), promote=True)
 
 

@@ -66,10 +66,14 @@ def inherit_edits(model: Model, previous: Model, corpus: Corpus) -> Model:
 
 
 def _with_batches(model: Model, previous: Model, corpus: Corpus) -> Model:
-    """A refit that holds all the earlier texts must not count their batches again."""
-    if np.isin(previous.taken_in.digests, corpus.digests).all():
-        return replace(model, batches=model.batches + previous.batches)
-    return model
+    """A refit that holds all the earlier rows must not count their batches again."""
+    held, entries = previous.taken_in.locate(corpus.digests)
+    if len(entries) < len(previous.taken_in):
+        return model
+    if (corpus.counts[held] < previous.taken_in.counts[entries]).any():
+        return model
+    unknown = [batch for batch in model.batches if not batch.is_among(previous.batches)]
+    return replace(model, batches=unknown + previous.batches)
 
 
 def _overlap(model: Model, previous: Model, corpus: Corpus) -> _Overlap:
