@@ -69,10 +69,19 @@ def test_random_keys_of_no_known_vendor_are_hidden(alphabet):
         ('{{"api_key": "{}", "page": 2}}', "swordfish"),
         ("Authorization: Bearer {}", "abc123def"),
         ("My PIN is {} and it fails", "4821"),
+        ("Mot de passe\u202f: {}", "espadon"),
+        ("My\u00a0password\u00a0is\u00a0{}\u00a0and it fails", "hunter2"),
+        ("My\u00a0PIN\u00a0is\u00a0{}", "4821"),
+        ("Authorization:\u00a0Bearer\u00a0{}", "abc123def"),
     ],
 )
 def test_a_secret_in_a_link_or_after_its_name_is_hidden(text, secret):
     assert masked(text.format(secret)) == text.format("[secret]")
+
+
+def test_a_terminals_colours_shield_no_key_and_join_no_word():
+    line = "\x1b[1;31mlogin\x1b[0m failed for \x1b[32msk_live_FAKEabcdefgh\x1b[m\x1b[K"
+    assert masked(line) == "login failed for [secret]"
 
 
 @pytest.mark.parametrize(
@@ -123,6 +132,7 @@ def test_an_address_takes_no_words_with_it(text):
             "ERR_CERT_DATE_INVALID",
         ],
         *["X509CertificateChainValidator", "Donaudampfschifffahrtsgesellschaft", "请联系@客服"],
+        "Mot de passe\u00a0:\u00a0impossible\u00a0de\u00a0le\u00a0changer",
         *["Forgot password: cannot log in", "token=None", 'the key "name" is missing'],
     ],
 )

@@ -6,6 +6,8 @@ from urllib.parse import unquote
 from covey.text.words import UNSPACED
 
 _MASK = "[secret]"
+#: Pasted text has no-break spaces, and French puts one before every colon.
+_SPACE = "[ \u00a0\u202f]"
 
 _PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?:(?:\s|\\n)*+[A-Za-z0-9+/=]{16,}+)*+"
@@ -29,12 +31,13 @@ _NAME = (
 )
 _KEY = (
     r"(?:(?:api|access|account|private|secret|licen[cs]e|product|auth|app|subscription|my|our"
-    r"|developer)[ -]?|_)key"
+    rf"|developer)(?:{_SPACE}|-)?|_)key"
 )
 _NAMED = re.compile(
     rf"(?P<lead>(?:{_NAME}|{_KEY})"
-    r"(?P<sign>[\"']? ?(?:=>?|[:：]) ?| (?:is|was|ist|est|es):? |[是は]| )"
-    r"|\b(?:bearer|authorization: (?:basic|token)) )"
+    rf"(?P<sign>[\"']?{_SPACE}?(?:=>?|[:：]){_SPACE}?"
+    rf"|{_SPACE}(?:is|was|ist|est|es):?{_SPACE}|[是は]|{_SPACE})"
+    rf"|\b(?:bearer|authorization:{_SPACE}(?:basic|token)){_SPACE})"
     rf"(?P<quote>[\"'`])?(?P<value>[^\s\"'`<>&,;{UNSPACED}]{{0,999}}[^\s\"'`<>&,;.?)\]{UNSPACED}])",
     re.IGNORECASE,
 )
@@ -44,9 +47,10 @@ _NO_SECRET = re.compile(
     r"|[a-z]{3,}(?:ed|ten|ken|ing)|\d+-?(?:char|digit|bit|day|hour|min)\w*",
     re.IGNORECASE,
 )
-_MORE_WORDS = re.compile(r",? \w++(?![:=])")
+_MORE_WORDS = re.compile(rf",?{_SPACE}\w++(?![:=])")
 _PIN = re.compile(
-    r"(\b(?:pin|cvv|cvc|otp|(?:pin|verification|security|one-time) code)(?: is|:)? )\d{3,8}\b",
+    rf"(\b(?:pin|cvv|cvc|otp|(?:pin|verification|security|one-time){_SPACE}code)"
+    rf"(?:{_SPACE}is|{_SPACE}?:)?{_SPACE})\d{{3,8}}\b",
     re.IGNORECASE,
 )
 #: Ten times as quick as the two searches that it spares most texts.
@@ -93,7 +97,7 @@ def _masked_value(named: re.Match[str]) -> str:
     stands_alone = not _MORE_WORDS.match(named.string, named.end())
     is_assigned = sign == "=" or named["quote"] or (sign.strip() in (":", "=") and stands_alone)
     # With only a space before it, a short value is as likely to be an error code or "2FA".
-    is_odd = len(value) >= (7 if sign == " " else 4) and _NOT_A_WORD.search(value)
+    is_odd = len(value) >= (7 if sign.isspace() else 4) and _NOT_A_WORD.search(value)
     if (is_assigned or is_odd) and not _NO_SECRET.fullmatch(value):
         return f"{named['lead']}{named['quote'] or ''}{_MASK}"
     return named[0]

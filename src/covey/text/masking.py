@@ -5,6 +5,8 @@ import re
 from covey.text.credentials import without_credentials
 from covey.text.words import UNSPACED
 
+#: A terminal's colour codes end in a letter, which would join the key or the word after it.
+_COLOUR = re.compile(r"\x1b\[[\d;]*+[mK]")
 _LETTER = rf"[^\W{UNSPACED}]"
 _AT = r"(?:[@＠]|%40|&#0*64;|&#x40;|&commat;)"
 _MAILBOX = rf"(?<!{_LETTER}){_LETTER}(?:{_LETTER}|[+'-]|\.(?!\.)|%(?!40)){{0,63}}+"
@@ -71,7 +73,7 @@ _SEVEN_DIGITS = re.compile(rf"\d(?:{_GAP}{{0,3}}\d){{6}}")
 
 def masked(text: str) -> str:
     """Replace credentials, addresses, and runs of seven or more digits but dates and amounts."""
-    text = without_credentials(text)
+    text = without_credentials(_COLOUR.sub("", text))
     if _HAS_AT.search(text):
         text = _ADDRESS.sub("[e-mail]", text)
     if _SEVEN_DIGITS.search(text):
