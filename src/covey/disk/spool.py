@@ -37,11 +37,9 @@ class View(Sequence[Item]):
 
     def __getitem__(self, place: Any) -> Any:
         positions = self._positions[place]
-        return (
-            list(map(self._item, positions))
-            if isinstance(positions, range)
-            else self._item(positions)
-        )
+        if isinstance(positions, range):
+            return list(map(self._item, positions))
+        return self._item(positions)
 
     def __iter__(self) -> Iterator[Item]:
         return map(self._item, self._positions)

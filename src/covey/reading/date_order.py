@@ -87,9 +87,6 @@ def _may_lead_with_the_year(leading: dict[Numeric, date], trailing: dict[Numeric
     """It may if the dates then lie much closer together, or about as close and are later."""
     if all((day + timedelta(1)).day == 1 for day in trailing.values()):
         return False  # the ends of months
-    later = any(
-        int(cell.last) < min(day.year % 100 for day in leading.values()) for cell in leading
-    )
-    return 20 * _span(leading) < _span(trailing) or (
-        later and _span(leading) <= 3 * _span(trailing)
-    )
+    later = min(int(cell.last) for cell in leading) < min(d.year % 100 for d in leading.values())
+    span, rival_span = _span(leading), _span(trailing)
+    return 20 * span < rival_span or (later and span <= 3 * rival_span)

@@ -40,7 +40,11 @@ def as_utf8(data: bytes, encoding: str | None = None) -> bytes:
         try:
             text = data.decode(detected)
         except UnicodeDecodeError as error:
-            raise _misfit(error, detected) from None
+            name = codecs.lookup(detected).name
+            raise CoveyError(
+                f"line {_line_of(error, detected)} has a byte that is not {name}, as the rest is. "
+                f"Mend that line, or add --encoding {name} to read such bytes as \ufffd."
+            ) from None
     return text.removeprefix("\ufeff").encode(errors="replace")
 
 
@@ -103,26 +107,14 @@ def _decoded_as_stated(data: bytes, encoding: str) -> str:
             f"there is no encoding {encoding!r}. Name one such as utf-8, cp1252 or mac_roman."
         ) from None
     except UnicodeDecodeError as error:
-        text = data.decode(encoding, errors="replace")
+        text, line = data.decode(encoding, errors="replace"), _line_of(error, encoding)
         if text.count("\ufffd") > 1 and not _mostly_fits(text):
             raise CoveyError(
-                f"line {_line_of(error, encoding)} is not {encoding}, nor are others. "
+                f"line {line} is not {encoding}, nor are others. "
                 "Name another --encoding, or leave it out."
             ) from None
-        logger.warning(
-            "Bytes that are not %s became \ufffd, the first in line %d.",
-            encoding,
-            _line_of(error, encoding),
-        )
+        logger.warning("Bytes that are not %s became \ufffd, the first in line %d.", encoding, line)
         return text
-
-
-def _misfit(error: UnicodeDecodeError, encoding: str) -> CoveyError:
-    name = codecs.lookup(encoding).name
-    return CoveyError(
-        f"line {_line_of(error, encoding)} has a byte that is not {name}, as the rest is. Mend "
-        f"that line, or add --encoding {name} to read such bytes as \ufffd."
-    )
 
 
 def _line_of(error: UnicodeDecodeError, encoding: str) -> int:

@@ -76,9 +76,8 @@ def _spaced(titles: list[str]) -> bool:
 
 
 def _separator(stream: io.TextIOWrapper, choices: list[str]) -> str | None:
-    sample = list(
-        islice(io.StringIO(stream.read(_SAMPLE_CHARACTERS).replace("\0", ""), None), SAMPLE_ROWS)
-    )
+    top = stream.read(_SAMPLE_CHARACTERS).replace("\0", "")
+    sample = list(islice(io.StringIO(top, None), SAMPLE_ROWS))
     stream.seek(0)
     if sample and (stated := _stated_separator(sample[0])):
         return stated

@@ -47,9 +47,9 @@ def _qualtrics(codes: list[str], below: Rows, places: list[int]) -> ExportHeader
     asked = [cell for code, cell in pairs if re.fullmatch(r"Q\d[\w.]*", code)]
     # Below StartDate or ResponseId, an answer has digits or an id, and the second row has words.
     worded = stamps and all(re.fullmatch(r"[^\d_]{2,}", cell) for cell in stamps)
-    if (worded and asked) or (len(asked) > 1 and all("?" in cell for cell in asked)):
-        return ExportHeader(codes, places[0], _questions(codes, below[0]))
-    if len(stamps) > 1 and all(c.replace(" ", "").lower() in _QUALTRICS_STAMPS for c in stamps):
+    all_asking = len(asked) > 1 and all("?" in cell for cell in asked)
+    repeated = [cell.replace(" ", "").lower() in _QUALTRICS_STAMPS for cell in stamps]
+    if (worded and asked) or all_asking or (len(stamps) > 1 and all(repeated)):
         return ExportHeader(codes, places[0], _questions(codes, below[0]))
     return None
 

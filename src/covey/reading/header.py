@@ -37,7 +37,7 @@ def table_of(rows: Sequence[list[str]], separator: str | None = None) -> Table:
 
     header, above, number = first, [], start + 2
     if export:
-        header, notes = export.titles, [f"Rows that make up the header: {start + 1}."]
+        notes = [f"Rows that make up the header: {start + 1}."]
     elif _is_data(first, list(islice(body(), SAMPLE_ROWS))):
         # With no header to stand above, a sparse first row is data too.
         header, above, number = list(map(place_name, range(len(first)))), [*rows[: start + 1]], 1
@@ -97,11 +97,8 @@ def _is_data(first: list[str], body: Sequence[list[str]]) -> bool:
             continue
         words, usual = count_words(cell), statistics.median(map(count_words, below))
         if all(map(_FIGURE.fullmatch, below)):
-            kin = (
-                o
-                for o in below
-                if o[0].isalpha() == cell[0].isalpha() and abs(len(o) - len(cell)) < 3
-            )
+            as_long = (other for other in below if abs(len(other) - len(cell)) < 3)
+            kin = (other[0].isalpha() == cell[0].isalpha() for other in as_long)
             if not (_FIGURE.fullmatch(cell) and any(kin)):
                 return False
             alike = True

@@ -4,7 +4,6 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import pyarrow
 from pyarrow import parquet, types
 
@@ -44,21 +43,18 @@ def _values(column: Any) -> list[Any]:
         return _values(column.dictionary_decode())
     if types.is_float16(kind) or types.is_float32(kind):
         # NumPy prints the fewest digits that give the same narrow float again.
-        return [float(str(number)) if number == number else None for number in _numpy(column)]
+        numbers = column.to_numpy(zero_copy_only=False)
+        return [float(str(number)) if number == number else None for number in numbers]
     if types.is_temporal(kind):
         return [_time(column, place) for place in range(len(column))]
     return list(map(_nested, column)) if types.is_nested(kind) else column.to_pylist()
-
-
-def _numpy(column: Any) -> np.ndarray:
-    return column.to_numpy(zero_copy_only=False)
 
 
 def _time(column: Any, place: int) -> Any:
     try:
         return column[place].as_py()
     except (OverflowError, ValueError):  # Python's dates end with the year 9999, and NumPy's do not
-        return str(_numpy(column)[place]).replace("T", " ")
+        return str(column.to_numpy(zero_copy_only=False)[place]).replace("T", " ")
 
 
 def _nested(value: Any) -> Any:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import compress
 
 _PERSON = (
     "customer|client|user|author|sender|respondent|employee|student|patient|contact|agent|owner|"
@@ -43,9 +44,7 @@ def names_in(title: str, cells: Sequence[str]) -> Names:
     title = re.sub(r"[\W\d_]", "", title.rpartition(".")[2].lower() or title.lower())
     parts = [[p for p in re.split(r"[\s,]+", cell) if p not in _PARTICLES] for cell in filled]
     short = [0 < len(name) <= _MOST_PARTS and not _unspaced_text(name) for name in parts]
-    spelt = [
-        fits and all(map(_is_name_part, name)) for fits, name in zip(short, parts, strict=True)
-    ]
+    spelt = [ok and all(map(_is_name_part, name)) for ok, name in zip(short, parts, strict=True)]
 
     def most(verdicts: Sequence[object]) -> bool:
         return sum(map(bool, verdicts)) >= 0.8 * len(filled)
@@ -54,10 +53,7 @@ def names_in(title: str, cells: Sequence[str]) -> Names:
         return Names.SURELY
     if _PERSON_TITLE.fullmatch(title):
         return Names.SURELY if most(spelt) else Names.PERHAPS if most(short) else Names.NO
-    full_names = [
-        is_spelt and len(name) > 1 and name[0][0].isupper()
-        for is_spelt, name in zip(spelt, parts, strict=True)
-    ]
+    full_names = [len(name) > 1 and name[0][0].isupper() for name in compress(parts, spelt)]
     return Names.PERHAPS if most(full_names) and not _THING_TITLE.search(title) else Names.NO
 
 
