@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -56,9 +57,8 @@ def _means_and_intervals(results: Sequence[Result], metric: str) -> tuple[list[f
 def _bars(panel: Any, results: list[Result], metric: str) -> None:
     ranked = sorted(results, key=lambda result: result.metrics()[metric])
     means, errors = _means_and_intervals(ranked, metric)
-    bars = panel.barh(
-        [r.trial.name for r in ranked], means, xerr=errors, color=_COLOURS[0], capsize=2
-    )
+    names = [result.trial.name for result in ranked]
+    bars = panel.barh(names, means, xerr=errors, color=_COLOURS[0], capsize=2)
     panel.bar_label(bars, fmt="%.3f", fontsize=8, padding=3)
     panel.margins(x=0.15, y=0.02)
 
@@ -70,15 +70,11 @@ def _lines(panel: Any, results: list[Result], metric: str) -> None:
         trial = result.trial
         settings = trial.swept | ({"train_share": trial.train_share} if shares else {})
         (axis, x), *others = settings.items()
-        series[" ".join([trial.name, *(f"{name}={value}" for name, value in others)])].append(
-            (x, result)
-        )
-    for number, (name, points) in enumerate(series.items()):
+        label = " ".join([trial.name, *(f"{name}={value}" for name, value in others)])
+        series[label].append((x, result))
+    for (label, points), colour, marker in zip(series.items(), cycle(_COLOURS), cycle(_MARKERS)):
         means, errors = _means_and_intervals([result for _, result in points], metric)
         xs = [x if type(x) in (int, float) else str(x) for x, _ in points]
-        style = {
-            "color": _COLOURS[number % len(_COLOURS)],
-            "marker": _MARKERS[number % len(_MARKERS)],
-        }
-        panel.errorbar(xs, means, errors, label=name, markersize=4, capsize=2, **style)
+        style = {"color": colour, "marker": marker, "markersize": 4, "capsize": 2}
+        panel.errorbar(xs, means, errors, label=label, **style)
     panel.set_xlabel(axis)

@@ -1,7 +1,7 @@
 """Rank results, with confidence intervals and a paired test against the leader."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -49,13 +49,7 @@ def leaderboard(results: Sequence[Result]) -> pd.DataFrame:
     return board.dropna(axis="columns", how="all").round(4)
 
 
-def _ranked(contest: list[Result]) -> list[dict[str, Any]]:
-    def row(result: Result, **more: Any) -> dict[str, Any]:
-        trial = result.trial
-        named = {"dataset": trial.dataset, "train_share": trial.train_share, "method": trial.title}
-        return named | result.metrics() | more
-
-    rows = []
+def _ranked(contest: list[Result]) -> Iterator[dict[str, Any]]:
     if finished := [result for result in contest if not result.error]:
         metric = next(name for name in _RANKED_BY if name in finished[0].scores)
         finished.sort(key=lambda result: -result.metrics()[metric])
@@ -63,17 +57,15 @@ def _ranked(contest: list[Result]) -> list[dict[str, Any]]:
         for rank, (result, scores) in enumerate(zip(finished, by_seed, strict=True), start=1):
             seeds = [seed for seed in scores if seed in by_seed[0]]
             p = paired_p([by_seed[0][seed] for seed in seeds], [scores[seed] for seed in seeds])
-            spread = interval(list(scores.values()))
-            rows.append(
-                row(
-                    result,
-                    rank=rank,
-                    ranked_by=metric,
-                    ci95=spread,
-                    p_vs_leader=p if rank > 1 else np.nan,
-                )
-            )
-    return rows + [row(result, error=result.error) for result in contest if result.error]
+            row = _row(result, rank=rank, ranked_by=metric, ci95=interval(result.scores[metric]))
+            yield row | {"p_vs_leader": p if rank > 1 else np.nan}
+    yield from (_row(result, error=result.error) for result in contest if result.error)
+
+
+def _row(result: Result, **more: Any) -> dict[str, Any]:
+    trial = result.trial
+    named = {"dataset": trial.dataset, "train_share": trial.train_share, "method": trial.title}
+    return named | result.metrics() | more
 
 
 def as_text(board: pd.DataFrame) -> str:
@@ -81,20 +73,15 @@ def as_text(board: pd.DataFrame) -> str:
     hidden = {"dataset", "ranked_by", "error", "peak_memory_mb"}
     shown = [name for name in board.columns if name not in hidden and not name.endswith("_std")]
     formats = {"clusters": "{:.0f}".format, "seconds": "{:.1f}".format}
+    layout = {"index": False, "na_rep": "", "float_format": "{:.3f}".format, "formatters": formats}
     blocks = []
     for dataset, rows in board.groupby("dataset", sort=False):
         ranked = rows[rows.get("rank", pd.Series(index=rows.index)).notna()]
         lines = [f"{dataset}"]
         if len(ranked):
-            table = ranked[shown].dropna(axis="columns", how="all")
             lines[0] += f" (ranked by {ranked['ranked_by'].iloc[0]})"
-            lines.append(
-                table.to_string(
-                    index=False, na_rep="", float_format="{:.3f}".format, formatters=formats
-                )
-            )
-        lines += [
-            f"FAILED {row.method}: {row.error}" for row in rows.drop(ranked.index).itertuples()
-        ]
+            lines.append(ranked[shown].dropna(axis="columns", how="all").to_string(**layout))
+        failed = rows.drop(ranked.index).itertuples()
+        lines += [f"FAILED {row.method}: {row.error}" for row in failed]
         blocks.append("\n".join(lines))
     return "\n\n".join(blocks)

@@ -1,6 +1,7 @@
 """Tables about texts: a corpus's statistics, and where two runs disagree."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 
 import pandas as pd
@@ -15,18 +16,11 @@ def statistics(corpora: Mapping[str, LabelledTexts]) -> pd.DataFrame:
     """Return each corpus's documents, classes, distinct words and mean words per document."""
     rows = []
     for name, corpus in corpora.items():
-        vocabulary, length = set(), 0
-        for text in corpus.texts:
-            words = re.findall(WORD, fold(text))
-            vocabulary.update(words)
-            length += len(words)
-        size = len(corpus.texts)
-        rows.append(
-            [name, size, len(set(corpus.labels) - {""}), len(vocabulary), round(length / size, 2)]
-        )
-    return pd.DataFrame(
-        rows, columns=["dataset", "documents", "classes", "vocabulary", "mean_words"]
-    )
+        words = Counter(word for text in corpus.texts for word in re.findall(WORD, fold(text)))
+        size, classes = len(corpus.texts), len(set(corpus.labels) - {""})
+        rows.append([name, size, classes, len(words), round(words.total() / size, 2)])
+    titles = ["dataset", "documents", "classes", "vocabulary", "mean_words"]
+    return pd.DataFrame(rows, columns=titles)
 
 
 def disagreements(corpus: LabelledTexts, clusterings: Mapping[str, Array]) -> pd.DataFrame:

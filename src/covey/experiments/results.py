@@ -67,10 +67,8 @@ class Result:
         for name, values in self.scores.items():
             metrics[name] = statistics.fmean(values)
             metrics[f"{name}_std"] = statistics.stdev(values) if len(values) > 1 else 0.0
-        return metrics | {
-            "seconds": sum(self.seconds.values()),
-            "peak_memory_mb": self.peak_memory_mb,
-        }
+        metrics.update(seconds=sum(self.seconds.values()), peak_memory_mb=self.peak_memory_mb)
+        return metrics
 
     def write(self, folder: Path) -> None:
         """Write `result.json`, whose presence marks the folder as finished."""
