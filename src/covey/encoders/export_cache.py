@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from covey.disk.bundle import DAMAGE
+from covey.disk.disk_cache import mark_used
 from covey.disk.files import (
     HASH_GLOB,
     cache_folder,
@@ -116,8 +117,7 @@ def _checked(folder: Path, stamp: str) -> Export:
     checksum = record.pop("checksum")
     if checksum != _checksum(folder, record):
         raise ValueError(f"{folder} is damaged")
-    with suppress(OSError):  # the cache may be read-only
-        os.utime(folder)
+    mark_used(folder)
     return Export(folder, checksum, Profile(**record["profile"]), record["flaw"])
 
 

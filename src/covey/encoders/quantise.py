@@ -78,17 +78,10 @@ class _Rewrite:
     def keep(self, node: NodeProto) -> None:
         """Keep a node, or make it the bias of the integer product just before it."""
         last = self.nodes[-1] if self.nodes else NodeProto()
-        if (
-            node.op_type == "Add"
-            and last.op_type == "MatMulIntegerToFloat"
-            and len(last.input) == 5
-        ):
-            value, bias = node.input
-            if (
-                value == last.output[0]
-                and bias in self.tensors
-                and len(self.tensors[bias].dims) == 1
-            ):
+        lacks_bias = last.op_type == "MatMulIntegerToFloat" and len(last.input) == 5
+        if lacks_bias and node.op_type == "Add" and node.input[0] == last.output[0]:
+            bias = node.input[1]
+            if bias in self.tensors and len(self.tensors[bias].dims) == 1:
                 last.input.extend(["", bias])
                 last.output[0] = node.output[0]
                 return
