@@ -75,7 +75,7 @@ def test_modularity_of_two_triangles_joined_by_an_edge():
 
 def test_tfidf_equals_scikit_learns(messages):
     tokens = tokenise(messages)
-    counts = terms.count_terms(tokens, terms.index_of(terms.words_of(tokens, 2)))
+    counts = terms.count_terms(tokens, terms.index_of(terms.vocabulary_of(tokens, 2)))
     expected = TfidfVectorizer(analyzer=list, min_df=2, sublinear_tf=True).fit_transform(tokens)
     assert abs(terms.tfidf(counts, terms.inverse_frequency(counts)) - expected).max() < 1e-6
 

@@ -232,3 +232,7 @@ def test_a_sentence_beside_texts_on_every_subject_is_boilerplate(footer, order):
     texts = planted(sentences=1)[0]
     texts[::3] = [order.format(footer, text) for text in texts[::3]]
     assert keys_among(texts) == {key_of(footer)}
+
+
+def test_a_terminals_colour_codes_are_no_words():
+    assert own_words("\x1b[1;31mlogin\x1b[0m failed") == "login failed"

@@ -83,7 +83,7 @@ def test_a_registered_model_is_masked_and_answers_as_before(mlruns):
 @pytest.mark.parametrize("method", ["diffusion", "tfidf", "word2vec", "btm"])
 def test_a_key_that_several_texts_quote_is_not_among_a_logged_models_words(mlruns, method):
     texts = [
-        f"Key sk-9x7qv2m4k8z1t5w3 at 02079460123, password hunter2x {text}"
+        f"Key 9x7qv2m4k8z1t5w3 or sk_live_MADEupword at 02079460123, password hunter2x {text}"
         for text in planted()[0][::3]
     ]
     model = covey.TextClusterer(method, 3).fit([*texts, *planted()[0]])
@@ -93,6 +93,7 @@ def test_a_key_that_several_texts_quote_is_not_among_a_logged_models_words(mlrun
     for secret in ("9x7qv2m4k8z1t5w3", "02079460123", "hunter2x"):
         assert f'"{secret}"' in (mlruns.parent / "local/model.json").read_text()
         assert secret not in logged.read_text()
+    assert "madeupword" not in logged.read_text().lower()
 
 
 def test_a_rolled_back_edit_stays_undone_and_a_restored_version_is_a_champion_again(mlruns):

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from covey.steps.state import State
 from covey.steps.step import Stage, Step
+from covey.text.credentials import without_prefixed_keys
 from covey.text.terms import count_terms, index_of, inverse_frequency, tfidf, vocabulary_of
 from covey.text.words import NLTK, tokenise
 
@@ -19,7 +20,9 @@ class Preprocess(Step):
     stemmer: str = NLTK
 
     def transform(self, state: State) -> State:
-        return state.adding(tokens=tokenise(state.texts, self.stem, state.language, self.stemmer))
+        # The rest of a key would look like any word in the vocabulary, and so could not be masked.
+        texts = map(without_prefixed_keys, state.texts)
+        return state.adding(tokens=tokenise(texts, self.stem, state.language, self.stemmer))
 
 
 @dataclass(eq=False)

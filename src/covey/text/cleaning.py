@@ -9,6 +9,7 @@ from covey.text.words import UNSPACED, has_words
 __all__ = ["has_words", "own_words", "without_markup"]
 
 _LOOKS_MARKED_UP = re.compile(r"</[a-z][a-z0-9]*>|<br ?/?>", re.IGNORECASE)
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _LINK = re.compile(
     r"!?\[([^\[\]\n]{0,200})\]\([^()\s]{1,2000}\)"
     rf"|(?:https?://|(?<![A-Za-z])www\.)(?:[^\s{UNSPACED}]|(?<=[/=])\w+)+"
@@ -23,6 +24,8 @@ def own_words(text: str) -> str:
         text = unescaped(text)
     if ("/" in text or "www." in text) and has_words(unlinked := _LINK.sub(r"\1", text)):
         text = unlinked.strip()
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text) or text
     if "\n" in text and has_words(message := what_it_says(text.replace("\r\n", "\n")), 2):
         text = message
     return text

@@ -81,6 +81,11 @@ def without_credentials(text: str) -> str:
     return _LONG_RUN.sub(_masked_run, text)
 
 
+def without_prefixed_keys(text: str) -> str:
+    """Drop the keys that a prefix gives away, which is quick enough to do for every text."""
+    return _PREFIXED.sub(" ", text) if "_" in text or "-" in text else text
+
+
 def _masked_link(link: re.Match[str]) -> str:
     """Leave the host and the parts that are words, which say what the link is for."""
 
