@@ -26,13 +26,14 @@ def run(vectors, texts, k, seed):
     topics.umap_model.random_state = seed
     clusters, _ = topics.fit_transform(texts, vectors)
     reduced = topics.umap_model.embedding_
+    layers = EVoC(random_state=seed).fit(vectors).cluster_layers_
     return {
         "names": [
             ", ".join(word for word, _ in topics.get_topic(n)[:4]) for n in range(max(clusters) + 1)
         ],
         "UMAP + k-means": KMeans(k, n_init=5, random_state=seed).fit_predict(reduced),
         "BERTopic": without_outliers(np.array(clusters), vectors),
-        "EVoC": without_outliers(EVoC(random_state=seed).fit_predict(vectors), vectors),
+        "EVoC": [without_outliers(layer, vectors) for layer in layers if layer.max() >= 0],
     }
 
 

@@ -12,7 +12,6 @@ from scipy.cluster import hierarchy
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score
 
-from covey.description.names import name_clusters
 from covey.experiments.comparison import interval, paired_p
 from covey.grouping.merge_tree import cut, merge_order, modularity
 from covey.grouping.mixture import WordModel
@@ -96,10 +95,3 @@ def test_intervals_and_paired_tests_equal_scipys():
     assert paired_p(first, second) == pytest.approx(stats.ttest_rel(first, second).pvalue)
     low, high = stats.ttest_1samp(first, 0).confidence_interval()
     assert interval(first) == pytest.approx((high - low) / 2)
-
-
-def test_names_are_phrases_as_people_wrote_them():
-    deliveries = ["Missing deliveries again", "two missing deliveries", "missing deliveries, ugh"]
-    phones = ["my iPhone battery died", "iPhone battery drains", "the iPhone battery swelled"]
-    signed = [[f"{text} help@example.com" for text in texts] for texts in (deliveries, phones)]
-    assert [name for name, _ in name_clusters(signed)] == ["missing deliveries", "iPhone battery"]

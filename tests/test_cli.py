@@ -26,12 +26,18 @@ def test_cluster_returns_every_row_with_its_answer(source, tmp_path, capsys):
     assert "ACC 1.000" in shown.out
     assert "rows with no text: 1" in shown.out
     *rows, last = read_rows(tmp_path / "covey-out/assignments.csv")
-    assert list(last) == ["id", "note", "cluster_input", "cluster", "cluster_name", "confidence"]
-    assert list(last.values()) == ["'=A1", "", "x", "", "", ""]
+    assert list(last) == [
+        *("id", "note", "cluster_input", "cluster", "cluster_name", "confidence"),
+        *("theme", "other_clusters", "other_cluster_names"),
+    ]
+    assert list(last.values()) == ["'=A1", "", "x", *[""] * 6]
     assert [row["note"] for row in rows] == TEXTS
     assert rows[7]["id"] == "007"
     clusters = read_rows(tmp_path / "covey-out/clusters.csv")
-    assert list(clusters[0]) == ["cluster", "name", "size", "parent", "keywords", "example"]
+    assert list(clusters[0]) == [
+        *("cluster", "name", "size", "parent", "keywords", "example"),
+        *("aside", "theme", "mentions"),
+    ]
     assert {(r["cluster"], r["cluster_name"]) for r in rows} == {
         (c["cluster"], c["name"]) for c in clusters
     }

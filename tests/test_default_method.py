@@ -60,12 +60,9 @@ def test_overlapping_subjects_are_parted_as_well_as_by_k_means():
     assert 0.3 < plain < 0.9
 
 
-def test_the_hierarchy_has_levels_and_a_recut_encodes_nothing(messages):
+def test_a_recut_encodes_nothing(messages):
     encoder = RecordingEncoder()
-    model = TextClusterer(n_clusters=40, encoder=encoder)
-    groups = model.fit(messages).hierarchy_.set_index("group")["parent"]
-    parents = set(model.clusters_["parent"])
-    assert (len(parents), len(set(groups[list(parents)])), (groups == "").sum()) == (10, 2, 2)
+    model = TextClusterer(n_clusters=40, encoder=encoder).fit(messages)
     finer = model.recut(messages, 60)
     assert (finer.n_clusters_, model.n_clusters_) == (60, 40)
     assert len(encoder.texts) == len(set(encoder.texts))
@@ -142,13 +139,14 @@ def test_a_repeated_sentence_that_is_the_subject_stays():
 
 
 @pytest.mark.parametrize("copy", ["The goal was late again", "Goal {} was late again"])
-def test_a_thousand_copies_neither_split_nor_distort_the_rest(copy):
+def test_a_thousand_copies_are_one_subject_and_do_not_distort_the_rest(copy):
     texts = planted()[0]
     once = TextClusterer(encoder=hashing_encoder).fit([*texts, copy.format(0)])
     copies = [copy.format(number) for number in range(1000)]
     many = TextClusterer(encoder=hashing_encoder).fit(texts + copies)
     assert len(set(many.labels_[90:])) == 1
-    assert accuracy(once.labels_.astype(str), many.labels_[:91]) == 1
+    assert many.labels_[90] not in many.labels_[:90]
+    assert accuracy(once.labels_[:90].astype(str), many.labels_[:90]) == 1
     assert many.clusters_["size"].sum() == 1090
     assert many.assign(planted(seed=1)[0])["novel"].mean() < 0.2
 

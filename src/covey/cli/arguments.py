@@ -72,6 +72,8 @@ def _add_files(add: Any) -> None:
 
 def _add_fitting(add: Any) -> None:
     add("--k", type=int, metavar="N", help="number of clusters (default: chosen)")
+    add("--themes", type=int, metavar="N", help="number of themes (default: chosen)")
+    add("--ignore", action="append", default=[], metavar="COLUMN", help="do not group by this")
     add("--method", default=Config.method, metavar="NAME", help="see `covey methods`")
     add("--encoder", metavar="NAME", help="sentence-transformers name or folder")
     add("--language", metavar="CODE", help="such as de, or de+en (default: detected)")

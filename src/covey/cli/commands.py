@@ -6,6 +6,7 @@ import time
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from covey.cli import models, terminal
 from covey.compute import devices
@@ -32,6 +33,7 @@ def cluster(arguments: Namespace) -> None:
     config = Config(
         method=arguments.method,
         n_clusters=arguments.k,
+        n_themes=arguments.themes,
         seed=arguments.seed,
         encoder=arguments.encoder,
         language=arguments.language,
@@ -41,12 +43,12 @@ def cluster(arguments: Namespace) -> None:
         models.need_mlflow("--track")
     if arguments.name_url and not arguments.name_with:
         raise CoveyError("--name-url needs the model's name too. Add --name-with MODEL.")
-    batch = _read(arguments, arguments.inherit, arguments.guide)
+    batch = _read(arguments, arguments.inherit, guide=arguments.guide, ignore=arguments.ignore)
     writer = open_writer(arguments.name_with, arguments.name_url) if arguments.name_with else None
     descriptions = dict(item.partition("=")[::2] for item in arguments.describe)
     with terminal.progress_bars():
         previous = models.load(arguments.inherit) if arguments.inherit else None
-        corpus = corpus_of(batch.texts, examples=batch.examples, descriptions=descriptions)
+        corpus = corpus_of(batch.texts, None, batch.examples, descriptions, batch.ignore)
         assignment = fit(config, corpus, previous, batch.table.digest())
         if writer:
             named = written_by(writer, assignment, keep=previous.names if previous else ())
@@ -79,7 +81,7 @@ def update(arguments: Namespace) -> None:
     terminal.print_assignment(assignment, scores)
 
 
-def _read(arguments: Namespace, kept: str | None = None, guide: str | None = None) -> Batch:
+def _read(arguments: Namespace, kept: str | None = None, **columns: Any) -> Batch:
     """Read the input, and refuse a result folder that would replace it or the model `kept`."""
     if arguments.device:
         os.environ[devices.VARIABLE] = arguments.device
@@ -93,7 +95,7 @@ def _read(arguments: Namespace, kept: str | None = None, guide: str | None = Non
         for name in ("sheet", "encoding", "label", "date", "date_order", "by")
     }
     streams = arguments.command == "assign"
-    batch = read(arguments.file, arguments.text, guide=guide, on_disk=streams, **options)
+    batch = read(arguments.file, arguments.text, on_disk=streams, **options, **columns)
     check_fits(batch.table, arguments.format)
     check_folder(arguments.out, file_names(arguments.command, arguments.format), arguments.file)
     return batch

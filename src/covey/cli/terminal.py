@@ -15,9 +15,11 @@ from rich.text import Text
 from covey.messages import progress
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from covey.model.assignment import Assignment
 
-_SHOWN_CLUSTERS = 30
+_SHOWN = 30
 
 
 class _Stderr(logging.Handler):
@@ -68,23 +70,40 @@ def progress_bars() -> Iterator[None]:
 
 
 def print_assignment(assignment: "Assignment", scores: Mapping[str, float]) -> None:
-    """Print the largest clusters, the totals, any scores, and what changed in the model."""
+    """Print the themes, the largest clusters, the totals, any scores, and what changed."""
     clusters, rows = assignment.clusters, assignment.rows
-    counts = {"rows with no text": (rows["cluster"] < 0).sum(), "novel": rows["novel"].sum()}
-    total = int(clusters["size"].sum())
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
-    for title in ("cluster", "size", "share"):
-        table.add_column(title, justify="right")
-    table.add_column("name")
-    for row in clusters.nlargest(_SHOWN_CLUSTERS, "size").to_dict("records"):
-        share = f"{row['size'] / max(total, 1):.1%}"
-        table.add_row(str(row["cluster"]), f"{row['size']:,}", share, Text(row["name"]))
-    Console().print(table)
-    if len(clusters) > _SHOWN_CLUSTERS:
-        print(f"... and {len(clusters) - _SHOWN_CLUSTERS} more in clusters.csv")
+    subjects = clusters[~clusters["aside"]]
+    total = max(1, subjects["size"].sum())
+    if (subjects["theme"] != subjects["name"]).any():
+        themes = subjects.groupby("theme")["size"].agg(["count", "sum"]).reset_index()
+        _print_table(
+            "clusters", "theme", themes.nlargest(_SHOWN, "sum")[["count", "sum", "theme"]], total
+        )
+        print()
+    _print_table(
+        "cluster", "name", subjects.nlargest(_SHOWN, "size")[["cluster", "size", "name"]], total
+    )
+    if len(subjects) > _SHOWN:
+        print(f"... and {len(subjects) - _SHOWN} more in clusters.csv")
+    counts = {
+        "set aside": clusters["size"].sum() - subjects["size"].sum(),
+        "rows with no text": (rows["cluster"] < 0).sum(),
+        "novel": rows["novel"].sum(),
+    }
     more = "".join(f"; {name}: {count:,}" for name, count in counts.items() if count)
-    print(f"\nTexts: {total:,}; clusters: {len(clusters)}{more}")
+    print(f"\nTexts: {clusters['size'].sum():,}; clusters: {len(subjects)}{more}")
     if scores:
         print("  ".join(f"{name.upper()} {value:.3f}" for name, value in scores.items()))
     for row in assignment.changes.to_dict("records"):
         print(f"{row['change']:<8} {row['cluster']:>4}  {row['name']}  {row['detail']}".rstrip())
+
+
+def _print_table(first: str, last: str, rows: "pd.DataFrame", total: int) -> None:
+    """Print rows of a number, a size and a name, under the titles `first` and `last`."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for title in (first, "size", "share"):
+        table.add_column(title, justify="right")
+    table.add_column(last)
+    for number, size, name in rows.itertuples(index=False):
+        table.add_row(str(number), f"{size:,}", f"{size / total:.1%}", Text(name))
+    Console().print(table)

@@ -1,5 +1,6 @@
 """Have a language model write a cluster's name and summary. Nothing here runs by default."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -13,6 +14,7 @@ from covey.text.masking import masked
 Writer = Callable[[str], str]
 
 _MOST_WORDS = 6
+_MOST_SUBJECTS = 20
 # The marks that models put around their reasoning: tags, and the tokens of named channels.
 _THOUGHT = r"(?:\w+:)?(?:think(?:ing)?|thoughts?|reasoning|reflection|analysis|scratchpad)"
 _REASONING_START = re.compile(
@@ -32,19 +34,35 @@ def open_writer(model: str, url: str | None = None) -> Writer:
     return endpoint_writer(model, url) if url is not None else _local(model)
 
 
-def name_and_summary(writer: Writer, keywords: str, texts: Sequence[str]) -> tuple[str, str]:
+def name_and_summary(
+    writer: Writer, keywords: str, texts: Sequence[str], neighbours: Sequence[str] = ()
+) -> tuple[str, str]:
     """Ask for both. Each is empty if the reply is not a short phrase or a sentence."""
     listed = "\n".join(f"- {masked(' '.join(text[:1500].split()))[:250]}" for text in texts)
     about = f"These texts share one subject.\n{listed}\nKeywords: {keywords}\n\n"
-    name, summary = (
-        _first_line(writer(f"{about}{request} Use the texts' language, and write nothing else."))
-        for request in (
-            "Give their subject a title of two to five words.",
-            "Say in one sentence what they are about.",
-        )
+    others = masked(f"Other subjects, which these texts are not about: {'; '.join(neighbours)}.\n")
+    name = _ask(
+        writer,
+        f"{others if neighbours else ''}{about}Give their subject a title of two to five words.",
     )
-    short = len(name.split()) <= _MOST_WORDS and len(name) <= 80 and has_words(name, 1)
-    return name.rstrip(".") * short, summary[:300] * has_words(summary)
+    summary = _ask(writer, f"{about}Say in one sentence what they are about.")
+    return _as_name(name), summary[:300] * has_words(summary)
+
+
+def theme_name(writer: Writer, subjects: Sequence[str]) -> str:
+    """Ask for a name that covers some subjects. It is empty if the reply is not a short phrase."""
+    listed = "".join(f"- {masked(subject)}\n" for subject in subjects[:_MOST_SUBJECTS])
+    request = "Give the theme a title of one to four words."
+    return _as_name(_ask(writer, f"These subjects form one theme.\n{listed}\n{request}"))
+
+
+def _ask(writer: Writer, request: str) -> str:
+    return _first_line(writer(f"{request} Use the texts' language, and write nothing else."))
+
+
+def _as_name(reply: str) -> str:
+    short = len(reply.split()) <= _MOST_WORDS and len(reply) <= 80 and has_words(reply, 1)
+    return reply.rstrip(".") if short else ""
 
 
 def _without_reasoning(reply: str) -> str:
@@ -60,6 +78,7 @@ def _first_line(reply: str) -> str:
 
 
 def _local(name: str) -> Writer:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import transformers
 
     try:

@@ -1,137 +1,154 @@
-"""Name clusters by the phrases that set them apart."""
+"""Name each cluster by one phrase that is true of its texts and tells it from its neighbours."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, count
 
-from covey.description.phrases import Key, phrases
-from covey.text.language import ENGLISH
-from covey.text.stop_words import VAGUE_WORDS
-from covey.text.words import PYSTEMMER, new_stemmer
+import numpy as np
 
-_KEYWORDS = 10
-_NAME_WORDS = 5
-_VAGUE_WEIGHT = 0.3
+from covey.compute.arrays import Array, unit_rows
+from covey.description.phrases import DETERMINERS, NOT, Key
+from covey.description.wording import Wording, ranked, roots
 
+_CANDIDATES = 20
+_SINGLE_WORDS = 4
+_NEIGHBOUR_WEIGHT = 0.3
+_WORDING_WEIGHT = 0.08
+_COMMON = 0.25  # the share of a cluster's texts that a word of its name should be in
+_USUALLY = 0.7
+_THEME_TERMS = 4
+_PAIR = 0.5
+UNNAMED = "other texts"
 
-def name_clusters(
-    samples: Sequence[Sequence[str]], language: str = ENGLISH, taken: Collection[str] = ()
-) -> list[tuple[str, list[str]]]:
-    """Return a name and keywords for each cluster, given some of its texts.
-
-    The names differ from one another and from those in `taken`.
-    """
-    stem = new_stemmer(language, PYSTEMMER)
-    counts: list[Counter[Key]] = []
-    forms: list[dict[Key, list[str]]] = []
-    for texts in samples:
-        written = defaultdict(list)
-        for text in texts:
-            for key, form in dict(phrases(text, stem, language)).items():
-                written[key].append(form)
-        forms.append(written)
-        counts.append(Counter({key: len(spellings) for key, spellings in written.items()}))
-    overall: Counter[Key] = Counter()
-    for count in counts:
-        overall.update(count)
-    total = sum(map(len, samples))
-
-    used = {name.casefold() for name in taken}
-    vague = {(stem(word),) for word in VAGUE_WORDS}
-    described = []
-    for texts, count, forms_of in zip(samples, counts, forms, strict=True):
-        scores = _distinctiveness(count, len(texts), overall, total)
-        for key in vague & scores.keys():
-            scores[key] *= _VAGUE_WEIGHT
-        keys = _leading_phrases(scores, count)
-        keywords = [_usual_form(forms_of[key]) for key in keys]
-        name = _name(keys, scores, forms_of, used)
-        used.add(name.casefold())
-        described.append((name, keywords))
-    return described
+#: Possible names, each with its merit as a piece of wording.
+Candidates = dict[str, float]
 
 
-def _distinctiveness(
-    count: Counter[Key], size: int, overall: Counter[Key], total: int
-) -> dict[Key, float]:
-    """Score phrases by (p - q) ln(1 + p / q): p is their share here, q in other clusters."""
-    floor = 2 if max(count.values(), default=0) > 2 else 1
-    scores = {}
-    for key, inside in count.items():
-        if inside >= floor:
-            here = inside / size
-            elsewhere = (overall[key] - inside + 1) / (total - size + 1)
-            excess = max(0.02, 1 - elsewhere / here)
-            scores[key] = excess * here * math.log1p(here / (elsewhere + 0.005))
-    return scores
+@dataclass(frozen=True)
+class Judge:
+    """Lets an encoder say how well a phrase names a cluster, given each cluster's mean vector."""
+
+    encode: Callable[[list[str]], Array]
+    centres: Array
+
+    def fits(self, phrases: Sequence[Sequence[str]]) -> list[Array]:
+        """For each cluster's phrases: the cosine to it, less 0.3 x that to the nearest other."""
+        distinct = {phrase: None for listed in phrases for phrase in listed}
+        if not distinct:
+            return [np.empty(0) for _ in phrases]
+        row_of = dict(zip(distinct, count()))
+        cosines = self.encode(list(distinct)) @ unit_rows(self.centres).T
+        fits = []
+        for cluster, listed in enumerate(phrases):
+            rows = cosines[[row_of[phrase] for phrase in listed]]
+            to_others = np.delete(rows, cluster, axis=1).max(axis=1, initial=0)
+            fits.append(rows[:, cluster] - _NEIGHBOUR_WEIGHT * to_others)
+        return fits
 
 
-def _leading_phrases(scores: dict[Key, float], count: Counter[Key]) -> list[Key]:
-    """Pick the best phrases that share no word, each grown to the phrase it usually stands in."""
-    ranked = sorted(scores, key=lambda key: (-scores[key], len(key), key))[:300]
-    chosen: list[Key] = []
-    covered: set[str] = set()
-    for key in ranked:
-        if not covered.isdisjoint(_roots(key)):
-            continue
-        longer = (
-            other
-            for other in ranked
-            if set(key) < set(other)
-            and covered.isdisjoint(_roots(other))
-            and count[other] >= max(2, 0.3 * count[key])
-        )
-        best = next(longer, key)
-        scores[best] = scores[key]
-        chosen.append(best)
-        covered.update(_roots(best))
-        if len(chosen) == _KEYWORDS:
-            break
-    return chosen
+def choose_names(
+    candidates: Sequence[Candidates], judge: Judge | None, taken: Collection[str] = ()
+) -> list[str]:
+    """Return names that differ from one another and from those `taken`."""
+    phrases = [list(merits) for merits in candidates]
+    scores = [_WORDING_WEIGHT * np.array(list(merits.values())) for merits in candidates]
+    if judge:
+        scores = [score + fit for score, fit in zip(scores, judge.fits(phrases), strict=True)]
+
+    # A phrase that two clusters want goes to the one that it suits better.
+    offers = [
+        (-score, cluster, phrase)
+        for cluster, listed in enumerate(phrases)
+        for score, phrase in zip(scores[cluster], listed, strict=True)
+    ]
+    names: dict[int, str] = {}
+    used = set(map(_gist, taken))
+    for _, cluster, phrase in sorted(offers):
+        if cluster not in names and _gist(phrase) not in used:
+            names[cluster] = phrase
+            used.add(_gist(phrase))
+    for cluster, listed in enumerate(phrases):
+        if cluster not in names:
+            spelt = {name.casefold() for name in [*taken, *names.values()]}
+            names[cluster] = unused_name(next(iter(listed), UNNAMED), spelt, listed[1:])
+    return [names[cluster] for cluster in range(len(phrases))]
 
 
-def _roots(key: Key) -> set[str]:
-    """Return what makes "top-up" the same as "top up", and "Israeli" as "Israel"."""
-    return {part[:6] for word in key for part in word.split("-")}
+def _gist(name: str) -> frozenset[str]:
+    """Return what makes "change my address" the same name as "address changes"."""
+    words = name.casefold().split()
+    return frozenset(w.removesuffix("s") for w in words if w not in DETERMINERS) or frozenset(words)
 
 
-def _usual_form(forms: list[str]) -> str:
-    """Return the commonest spelling, in lower case unless people mostly capitalise it."""
-    spelling = Counter(form.lower() for form in forms).most_common(1)[0][0]
-    cases = Counter(form for form in forms if form.lower() == spelling)
-    return spelling if 4 * cases[spelling] >= cases.total() else cases.most_common(1)[0][0]
+def subject_candidates(
+    wording: Wording, distinctiveness: dict[Key, float], vague: Collection[Key]
+) -> Candidates:
+    """Return the phrases that are likeliest to name one subject."""
+    counts = wording.counts
+    telling = {key[0]: score for key, score in distinctiveness.items() if len(key) == 1}
+    telling |= {key[1]: s for key, s in distinctiveness.items() if key[:-1] == (NOT,)}
+    best = max(telling.values(), default=1)
+    fragments = {
+        part
+        for key, texts in counts.items()
+        if texts > 1
+        for part in (key[1:], key[:-1])
+        if texts >= _USUALLY * counts.get(part, math.inf)
+    }
+    holders = Counter[str]()
+    for key, texts in counts.items():
+        if len(key) == 1 or key[:-1] == (NOT,):
+            holders[key[-1]] += texts
+    merits = {}
+    for key, texts in counts.items():
+        words, whole = [word for word in key if word in holders], wording.whole[key] / texts
+        worth = [telling.get(word, 0) / best for word in words]
+        is_odd_number = key[-1][0].isdigit() and texts <= max(1, _COMMON * holders[words[-1]])
+        has_idle_end = min(worth[0], worth[-1]) < 0.05 and texts < _COMMON * wording.texts
+        if max(worth) > 0.1 and (whole or texts > 1) and not (is_odd_number or has_idle_end):
+            rarity = sum(max(0, math.log(_COMMON * wording.texts / holders[w])) for w in words)
+            merits[key] = (
+                math.log(0.1 + sum(worth) / len(worth) ** 0.5)  # its words mark the cluster
+                - 0.5 * rarity  # and are true of many texts
+                + 0.5 * math.log(texts)  # people write it so
+                + 0.7 * whole
+                - 1.5 * (key in fragments)
+                - 1.5 * (len(key) == 1)
+                - 0.7 * (texts == 1)
+                - (key[:1] in vague)
+                - (key[-1:] in vague and texts < 3)
+            )
+    order = ranked(merits)
+    single = [key for key in order if len(key) == 1][:_SINGLE_WORDS]
+    return {wording.spelling(key): merits[key] for key in [*order[:_CANDIDATES], *single]}
 
 
-def _name(
-    keys: list[Key], scores: dict[Key, float], forms: dict[Key, list[str]], used: set[str]
-) -> str:
-    """Join the leading phrases into two to five words that no other cluster has."""
-    parts: list[Key] = []
-    name = ""
-    for key in keys:
-        needed = len(name.split()) < 2 or name.casefold() in used
-        if not needed and (len(parts) > 1 or scores[key] < 0.35 * scores[keys[0]]):
-            break
-        longer = _spelt([*parts, key], forms)
-        if len(longer.split()) <= _NAME_WORDS:
-            parts, name = [*parts, key], longer
-    return unused_name(name or "other texts", used)
+def theme_candidates(
+    wording: Wording, distinctiveness: dict[Key, float], leads: Sequence[str], conjunction: str
+) -> Candidates:
+    """Return short, broad terms, and pairs of the subjects' `leads` where none covers it all."""
+    worth = {
+        term: distinctiveness[key]
+        for key in ranked(distinctiveness)[:100][::-1]
+        if NOT not in key and (term := wording.spelling(key)).count(" ") < 2
+    }
+    merits = {term: worth[term] for term in sorted(worth, key=worth.__getitem__)[-_THEME_TERMS:]}
+    spelt = {term.lower(): term for term in worth}
+    terms = [spelt[lead.lower()] for lead in leads if lead.lower() in spelt][:_THEME_TERMS]
+    for first, second in combinations(terms, 2):
+        if roots(first.lower().split()).isdisjoint(roots(second.lower().split())):
+            merits[first + conjunction + second] = _PAIR * (worth[first] + worth[second])
+    return {name: math.log(merit) for name, merit in merits.items()}
 
 
-def _spelt(parts: list[Key], forms: dict[Key, list[str]]) -> str:
-    """List the parts, or give two as one phrase where people often write them as one."""
-    if len(parts) == 2:
-        first, second = parts
-        together = max(forms.get(first + second, []), forms.get(second + first, []), key=len)
-        if len(together) >= max(2, 0.1 * min(len(forms[first]), len(forms[second]))):
-            return _usual_form(together)
-    return ", ".join(_usual_form(forms[key]) for key in parts)
+def unused_name(base: str, used: Collection[str], details: Sequence[str] = ()) -> str:
+    """Return `base`, followed by a detail or else a number if its case-folded form is `used`."""
 
+    def variants() -> Iterator[str]:
+        yield base
+        yield from (f"{base} ({d})" for d in details if d.casefold() not in base.casefold())
+        yield from (f"{base} {number}" for number in count(2))
 
-def unused_name(base: str, used: Collection[str]) -> str:
-    """Return `base`, with a number after it if its case-folded form is in `used`."""
-    name, number = base, 1
-    while name.casefold() in used:
-        number += 1
-        name = f"{base} {number}"
-    return name
+    return next(name for name in variants() if name.casefold() not in used)

@@ -1,49 +1,124 @@
-"""Build the table of clusters: name, size, parent, keywords and example."""
+"""Build the tables of clusters and themes: names, sizes, keywords and examples."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from covey.compute.arrays import Array, Matrix, group_means, unit_rows
-from covey.description.names import name_clusters
+from covey.description.names import (
+    UNNAMED,
+    Judge,
+    choose_names,
+    subject_candidates,
+    theme_candidates,
+)
+from covey.description.phrases import Key
+from covey.description.wording import Wording, distinctiveness, finder_for, keywords, vague_keys
+from covey.text.language import ENGLISH
+from covey.text.masking import masked
 
-_NAMING_TEXTS = 300
-_EXAMPLE_CHARACTERS = 500
+NO_SUBJECT = "No subject"
+_NAMING_TEXTS = 150
+_NAMING_CHARACTERS = 25_000  # for each cluster
+_TEXT_CHARACTERS = 500  # of one text, for naming and as an example
 
 
-def describe(
-    texts: Sequence[str],
-    cleaned: list[str],
-    counts: Array,
-    labels: Array,
-    vectors: Matrix,
-    language: str,
-    taken: Collection[str] = (),
-) -> pd.DataFrame:
-    """Describe clusters 0 to k - 1 of distinct `texts`, which stand in `counts` rows each.
+@dataclass(frozen=True)
+class Describer:
+    """Describes groups of distinct `texts`, which stand in `counts` rows each.
 
-    Names come from the `cleaned` texts, and none is in `taken`. `parent` is left empty.
+    Names come from the `cleaned` texts. `encode` gives vectors like `vectors`, and without it
+    names are chosen by their wording alone.
     """
-    count = int(labels.max()) + 1
-    members = np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
-    centres = unit_rows(group_means(vectors, labels, count))
-    samples = [
-        list(dict.fromkeys(cleaned[row] for row in rows))[:_NAMING_TEXTS] for rows in members
-    ]
-    named = name_clusters(samples, language, taken)
-    central = [rows[(vectors[rows] @ c).argmax()] for rows, c in zip(members, centres, strict=True)]
-    return pd.DataFrame(
-        {
-            "cluster": np.arange(count),
-            "name": [name for name, _ in named],
-            "size": np.bincount(labels, counts).astype(np.int64),
-            "parent": "",
-            "keywords": [", ".join(keywords) for _, keywords in named],
-            "example": [_shortened(texts[row]) for row in central],
-        }
-    )
+
+    texts: Sequence[str]
+    cleaned: list[str]
+    counts: Array
+    vectors: Matrix
+    language: str
+    encode: Callable[[list[str]], Array] | None
+
+    def clusters(
+        self, labels: Array, taken: Collection[str] = (), aside: int | None = None
+    ) -> pd.DataFrame:
+        """Describe clusters 0 to k - 1, with no name that is `taken`. `parent` is left empty."""
+        members, centres = _members(labels), self._centres(labels)
+        wordings, scores, vague = self._wordings(members)
+        candidates = [
+            subject_candidates(*pair, vague) for pair in zip(wordings, scores, strict=True)
+        ]
+        central = [r[(self.vectors[r] @ c).argmax()] for r, c in zip(members, centres, strict=True)]
+        for merits, row in zip(candidates, central, strict=True):
+            merits |= {} if merits else {_opening(self.cleaned[row]): 0}
+        names = choose_names(candidates, self._judge(centres), [*taken, NO_SUBJECT])
+        is_aside = np.arange(len(members)) == aside
+        return pd.DataFrame(
+            {
+                "cluster": np.arange(len(members)),
+                "name": np.where(is_aside, NO_SUBJECT, names).tolist(),
+                "size": np.bincount(labels, self.counts).astype(np.int64),
+                "parent": "",
+                "keywords": list(map(", ".join, map(keywords, wordings, scores))),
+                "example": [_shortened(self.texts[row]) for row in central],
+                "aside": is_aside,
+            }
+        )
+
+    def themes(self, labels: Array, theme_of: Array, clusters: pd.DataFrame) -> list[str]:
+        """Name themes 0 to k - 1, given each text's cluster and each cluster's theme."""
+        wordings, scores, _ = self._wordings(_members(theme_of[labels]))
+        leads: list[list[str]] = [[] for _ in wordings]
+        for row in clusters.sort_values("size", ascending=False, kind="stable").to_dict("records"):
+            terms = row["name"], *row["keywords"].split(", ")
+            leads[theme_of[row["cluster"]]] += [term for term in terms if term.count(" ") < 2][:1]
+        conjunction = " and " if self.language.startswith(ENGLISH) else " & "
+        parts = zip(wordings, scores, leads, strict=True)
+        candidates = [theme_candidates(*part, conjunction) for part in parts]
+        # A theme of one subject has that subject's name. The others need names of their own.
+        taken = clusters["name"][np.bincount(theme_of)[theme_of] == 1]
+        return choose_names(candidates, self._judge(self._centres(theme_of[labels])), taken)
+
+    def _centres(self, labels: Array) -> Array:
+        return unit_rows(group_means(self.vectors, labels, labels.max() + 1))
+
+    def _judge(self, centres: Array) -> Judge | None:
+        return Judge(self.encode, centres) if self.encode else None
+
+    def _wordings(
+        self, members: list[Array]
+    ) -> tuple[list[Wording], list[dict[Key, float]], set[Key]]:
+        """Return each group's phrases and how distinctive those are, and the vague words."""
+        samples = list(map(self._sample, members))
+        finder = finder_for(samples, self.language)
+        wordings = [Wording.of(sample, finder) for sample in samples]
+        return wordings, distinctiveness(wordings, finder), vague_keys(finder)
+
+    def _sample(self, rows: Array) -> list[str]:
+        """Return the starts of the first texts, which their hashes make a random sample."""
+        texts = dict.fromkeys(_start(self.cleaned[row]) for row in rows[: 2 * _NAMING_TEXTS])
+        fits = np.cumsum(list(map(len, texts))) <= _NAMING_CHARACTERS
+        return list(texts)[: min(_NAMING_TEXTS, fits.sum())]
+
+
+def _members(labels: Array) -> list[Array]:
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+
+
+def _start(text: str) -> str:
+    """Cut at a space, since half an address would not be masked."""
+    if len(text) <= _TEXT_CHARACTERS:
+        return text
+    return text[:_TEXT_CHARACTERS].rpartition(" ")[0] or text[:_TEXT_CHARACTERS]
+
+
+def _opening(text: str) -> str:
+    """Return the first words, which name a cluster that has no phrase."""
+    words = (word for word in masked(_start(text)).split() if "[" not in word and "@" not in word)
+    return " ".join(islice(words, 5))[:60] or UNNAMED
 
 
 def _shortened(text: str) -> str:
-    return text if len(text) <= _EXAMPLE_CHARACTERS else text[: _EXAMPLE_CHARACTERS - 1] + "…"
+    return text if len(text) <= _TEXT_CHARACTERS else text[: _TEXT_CHARACTERS - 1] + "…"

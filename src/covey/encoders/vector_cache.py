@@ -52,7 +52,7 @@ def cached(encoder: str, texts: list[str], encode: Callable[[list[str]], Array])
                 disk_cache.mark_used(shard)
     new = np.flatnonzero(missing)
     if len(new) < len(texts):
-        logger.info("Took %d of %d vectors from the cache.", len(texts) - len(new), len(texts))
+        logger.debug("Took %d of %d vectors from the cache.", len(texts) - len(new), len(texts))
     for start in range(0, len(new), _SHARD_TEXTS):
         rows = new[start : start + _SHARD_TEXTS]
         with progress.part(start / len(new), len(rows) / len(new)):

@@ -41,7 +41,9 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
     method : str or scikit-learn transformer, default "diffusion"
         A name from `covey methods`, or a transformer that takes texts, to be followed by k-means.
     n_clusters : int, optional
-        The number of clusters. By default Covey chooses it.
+        The number of clusters, not counting "No subject". By default Covey chooses it.
+    n_themes : int, optional
+        The number of themes that the clusters are gathered into. By default Covey chooses it.
     random_state : int, RandomState or None, default 0
         The same texts and seed give the same result, in any row order.
     encoder : str, callable or object with `encode(texts)`, optional
@@ -61,11 +63,12 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
     confidence_ : ndarray of float
         How clearly each text belongs to its cluster, from 0 to 1. NaN for an empty text.
     clusters_ : DataFrame
-        One row per cluster: `cluster`, `name`, `size`, `parent`, `keywords`, `example`.
+        One row per cluster: `cluster`, `name`, `size`, `parent`, `keywords`, `example`,
+        `aside`, `theme`, `mentions`.
     n_clusters_ : int
         The number of clusters.
     hierarchy_ : DataFrame
-        The broader groups that `parent` refers to: `group`, `name`, `parent`.
+        The themes, which `parent` refers to: `group`, `name`, `parent`.
     k_scores_ : DataFrame
         For the default method, the label-free scores of each number of clusters.
     language_ : str
@@ -82,6 +85,7 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
         n_clusters: int | None = Config.n_clusters,
         random_state: Any = Config.seed,
         *,
+        n_themes: int | None = Config.n_themes,
         encoder: EncoderChoice | None = Config.encoder,
         language: str | None = Config.language,
         effort: str = Config.effort,
@@ -89,6 +93,7 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
     ) -> None:
         self.method = method
         self.n_clusters = n_clusters
+        self.n_themes = n_themes
         self.random_state = random_state
         self.encoder = encoder
         self.language = language
@@ -110,6 +115,7 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
         vectors: Any = None,
         examples: Any = None,
         descriptions: Mapping[str, str] | None = None,
+        ignore: Any = None,
         inherit: "TextClusterer | None" = None,
         source: str | None = None,
     ) -> Self:
@@ -126,6 +132,8 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
             A cluster's name for a few of the texts, and None for the others.
         descriptions : dict, optional
             The names of clusters to look for, each with a sentence about it.
+        ignore : sequence, or a dict or table of them, optional
+            A category for each text, such as its brand. Covey does not group by what it explains.
         inherit : TextClusterer, optional
             An earlier model whose ids, names and edits carry over to the matching clusters.
         source : str, optional
@@ -136,7 +144,7 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31)
         config = Config.of(seed=int(seed), **settings)
-        corpus = corpus_of(X, vectors, examples, descriptions)
+        corpus = corpus_of(X, vectors, examples, descriptions, ignore)
         self.model_ = fit(config, corpus, None if inherit is None else inherit._model, source).model
         return self
 
@@ -162,10 +170,10 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
 
     def predict(self, X: Any, *, vectors: Any = None) -> Array:
         """Return each text's cluster, or -1 for an empty text, without changing the model."""
-        return assign(self._model, corpus_of(X, vectors)).cluster_of_row
+        return assign(self._model, corpus_of(X, vectors), others=False).cluster_of_row
 
     def assign(self, X: Any, *, vectors: Any = None) -> pd.DataFrame:
-        """Like `predict`, but return `cluster`, `cluster_name`, `confidence` and `novel`."""
+        """Like `predict`, but return the columns that assignments.csv adds to each row."""
         rows = assign(self._model, corpus_of(X, vectors)).rows
         return rows.set_axis(X.index) if isinstance(X, pd.Series | pd.DataFrame) else rows
 
@@ -281,7 +289,7 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
 
     @property
     def clusters_(self) -> pd.DataFrame:
-        return self._model.clusters.copy()
+        return self._model.table
 
     @property
     def n_clusters_(self) -> int:

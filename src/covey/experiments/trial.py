@@ -134,9 +134,13 @@ class _Run:
         unseen = np.delete(np.arange(len(distinct)), seen)
         language = checked_language(config.language or detect_language(distinct.take(seen).texts))
         state = State(
-            texts=distinct.texts, language=language, n_clusters=config.n_clusters, seed=seed
+            texts=distinct.texts,
+            counts=distinct.counts,
+            language=language,
+            n_clusters=config.n_clusters,
+            seed=seed,
         )
-        method = replace(config.new_method(language).pinned(), grouping=())
+        method = replace(config.new_method(language).pinned(), screening=None, grouping=())
         fitted = method.fit(state.take(seen), self._fit_step)
         parts = [fitted.state.vectors[fitted.entries]]
         if len(unseen):

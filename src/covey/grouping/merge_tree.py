@@ -7,6 +7,7 @@ import numpy as np
 
 from covey.compute.arrays import (
     Array,
+    Matrix,
     Sparse,
     dense,
     group_means,
@@ -22,6 +23,9 @@ K_SCORES = ("k", "silhouette", "modularity", "score")
 _CANDIDATE_RATIO = 1.08  # between one k that is scored and the next
 _SCORED_TEXTS = 3000
 _LEAF_ROUNDS = 10
+_NEAR_THE_BEST = 0.03
+_FEW_TEXTS = 300
+_CEILING = 0.3  # lets a split cut a fifth of a group's links
 
 
 def merge_order(centres: Array, sizes: Array, exponent: float) -> Array:
@@ -62,11 +66,21 @@ def cut(merges: Array, count: int) -> Array:
     return np.unique(groups, return_inverse=True)[1]
 
 
-def modularity(links: Array, groups: Array, resolution: float = 1) -> float:
-    """Return Q = sum_c (e_cc - resolution a_c^2) for a symmetric matrix of link weights."""
+def modularity(
+    links: Array, groups: Array, resolution: float = 1, ceiling: float | None = None
+) -> float:
+    """Return Q = sum_c (e_cc - resolution a_c^2) for a symmetric matrix of link weights.
+
+    A large group would gain from any split at all, even a random one. So beyond `ceiling`,
+    resolution x a_c grows only by its logarithm.
+    """
     members = membership(groups, groups.max() + 1)
     between = members @ (members @ links).T / links.sum()
-    return float(np.trace(between) - resolution * (between.sum(axis=1) ** 2).sum())
+    shares = between.sum(axis=1)
+    costs = resolution * shares
+    if ceiling is not None:
+        costs = np.minimum(costs, ceiling * (1 + np.log(np.maximum(costs / ceiling, 1))))
+    return float(np.trace(between) - shares @ costs)
 
 
 @remembered
@@ -101,32 +115,45 @@ class Tree:
         """Return each point's group at the cut with `count` groups."""
         return cut(self.merges, count)[self.leaves]
 
-    def scores(self, graph: Sparse) -> dict[str, list[float]]:
-        """Score cuts without labels: centroid silhouette + 3 x modularity at resolution 0.7.
+    def scores(self, graph: Sparse) -> Array:
+        """Return the rows of K_SCORES for cuts into subjects.
 
-        Plain modularity cannot pass 1 - 1/k, and so would split a few broad subjects.
+        The resolution grows with the corpus, since more texts can carry finer subjects.
         """
-        columns = _scores(self.points, graph, self.leaves, self.merges)
-        return dict(zip(K_SCORES, (column.tolist() for column in columns), strict=True))
+        most = min(len(self.sizes), len(self.points) // 2)
+        counts = np.fromiter(_candidates(most), np.int64)
+        size = len(self.points)
+        resolution = 2 * (size / 1000) ** 0.125 * min(1, size / _FEW_TEXTS) ** 0.75
+        return cut_scores(self.points, graph, self.leaves, self.merges, counts, resolution)
 
 
 @remembered
-def _scores(points: Array, graph: Sparse, leaves: Array, merges: Array) -> tuple[Array, ...]:
+def cut_scores(
+    points: Matrix, graph: Sparse, leaves: Array, merges: Array, counts: Array, resolution: float
+) -> Array:
+    """Score cuts without labels: centroid silhouette + 3 x modularity at a resolution."""
     members = membership(leaves, len(merges) + 1)
-    links, sums = dense(members @ graph @ members.T), members @ points
+    links, sums = dense(members @ graph @ members.T), dense(members @ points)
     sample = points[:_SCORED_TEXTS]  # the texts come in the order of their hashes
-    counts = np.fromiter(_candidates(min(len(sums), len(points) // 2)), np.int64)
     compact, linked = np.empty((2, len(counts)))
     for place, count in enumerate(counts):
         groups = cut(merges, count)
         _, near, far = two_nearest(sample, unit_rows(membership(groups, count) @ sums))
-        compact[place], linked[place] = margin(near, far).mean(), modularity(links, groups, 0.7)
-    return counts, compact, linked, compact + 3 * linked
+        compact[place] = margin(near, far).mean()
+        linked[place] = modularity(links, groups, resolution, _CEILING)
+    return np.array([counts, compact, linked, compact + 3 * linked])
 
 
-def best_count(scores: dict[str, list[float]]) -> int:
-    """Return the k with the highest score, or 1 where there are too few texts to cut."""
-    return int(scores["k"][int(np.argmax(scores["score"]))]) if scores["k"] else 1
+def best_count(scores: Array) -> int:
+    """Return the middle of the k that score near the best, or 1 if there are too few texts to cut.
+
+    The very best k would jump between far-apart cuts that score almost alike.
+    """
+    counts, *_, totals = scores
+    if not len(counts):
+        return 1
+    weights = np.exp((totals - totals.max()) / _NEAR_THE_BEST)
+    return round(float(np.exp(np.average(np.log(counts), weights=weights))))
 
 
 def _candidates(most: int) -> Iterator[int]:

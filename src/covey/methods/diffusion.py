@@ -2,6 +2,7 @@
 
 from covey.encoders.load import DEFAULT_ENCODER, EncoderChoice
 from covey.grouping.mixture import Refine
+from covey.grouping.screen import Screen
 from covey.grouping.tree_cut import TreeCut
 from covey.messages.errors import CoveyError
 from covey.methods.method import Method, Scaling
@@ -10,6 +11,7 @@ from covey.representations.bag_of_words import Count, Preprocess, Weight
 from covey.representations.clean import Clean
 from covey.representations.diffusion import Diffuse, NeighbourGraph
 from covey.representations.encode import Encode
+from covey.representations.erase import Erase
 from covey.text.excerpts import MOST
 from covey.text.words import PYSTEMMER
 
@@ -36,7 +38,9 @@ def build(
         cleaning=[Clean()] if clean else [],
         preprocessing=[Preprocess(stemmer=PYSTEMMER), Count(), Weight()],
         encoding=Encode(encoder, excerpts=excerpts),
+        screening=Screen(),
         representation=[
+            Erase(),
             NeighbourGraph(neighbours, word_weight, hub_penalty),
             Diffuse(rounds, variance_left, dimensions),
         ],

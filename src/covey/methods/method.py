@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from covey.compute.arrays import Array
+from covey.grouping.screen import Screen
 from covey.messages import progress
 from covey.representations.described import guide_with_descriptions
 from covey.representations.encode import EncoderStep
@@ -56,11 +57,14 @@ class FittedTexts:
         For each text, its entry in `state`.
     held_out
         If some vectors are estimates: how many of the first texts had no part in making them.
+    aside_group
+        The group of the texts that raise no subject, if there are any.
     """
 
     state: State
     entries: Array
     held_out: int | None
+    aside_group: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +80,8 @@ class Method:
         Splits texts into words or sentences, and counts them.
     encoding
         Runs a pretrained encoder.
+    screening
+        Keeps non-answers and much-repeated texts out of the next two parts.
     representation
         Makes one vector for each text.
     grouping
@@ -89,6 +95,7 @@ class Method:
     cleaning: Sequence[Step] = ()
     preprocessing: Sequence[Step] = ()
     encoding: EncoderStep | None = None
+    screening: Screen | None = None
     representation: Sequence[Step] = ()
     grouping: Sequence[Step]
     scaling: Scaling | None = None
@@ -98,6 +105,14 @@ class Method:
     def takes_vectors(self) -> bool:
         """Whether the user's own vectors can stand in for the encoder."""
         return self.encoding is not None and self.encoding.takes_vectors
+
+    @property
+    def phrase_encoder(self) -> Callable[[list[str]], Array] | None:
+        """Encodes names and clauses like whole texts. The user's own encoder gets only texts."""
+        encoding = self.encoding
+        if encoding and encoding.takes_vectors and isinstance(encoding.encoder, str):
+            return encoding.encode
+        return None
 
     def pinned(self) -> "Method":
         """Return this method with any encoder loaded, and held to what it is now."""
@@ -137,8 +152,14 @@ class Method:
             state, held_out = run(encoding, partial(self._encoded, encoding, state))
             if descriptions:
                 state = state.adding(guide=guide_with_descriptions(state, descriptions, encoding))
-        state = fit_all([*self.representation, *self.grouping], state)
-        return FittedTexts(state, entries, held_out)
+        steps = [*self.representation, *self.grouping]
+        if screen := self.screening:
+            state = fit_all([screen], state.adding(encode=self.phrase_encoder))
+            if len(reserved := np.flatnonzero(state.reserved >= 0)):
+                grouped = fit_all(steps, screen.to_group(state))
+                state = screen.rejoined(state, grouped, _transformed(steps, state.take(reserved)))
+                return FittedTexts(state, entries, held_out, screen.aside_group)
+        return FittedTexts(fit_all(steps, state), entries, held_out)
 
     def _encoded(self, encoding: EncoderStep, state: State) -> tuple[State, int | None]:
         budget = self.scaling.budget if self.scaling else None
@@ -157,8 +178,9 @@ class Method:
 
     def place(self, preprocessed: State) -> State:
         """Send unseen texts through the other steps."""
-        encoding = [self.encoding] if self.encoding else []
-        return _transformed([*encoding, *self.representation, *self.grouping], preprocessed)
+        first = [step for step in (self.encoding, self.screening) if step]
+        placed = _transformed([*first, *self.representation, *self.grouping], preprocessed)
+        return self.screening.overruled(placed) if self.screening else placed
 
     def retrain(self, state: State) -> State:
         """Have each step go on learning. Return vectors for the earlier texts and then these."""
@@ -172,6 +194,7 @@ class Method:
         """Return all that `restored` needs, as arrays and JSON values."""
         return {part: [step.saved() for step in getattr(self, part)] for part in _LISTS} | {
             "encoding": self.encoding and self.encoding.saved(),
+            "screening": self.screening and self.screening.saved(),
             "scaling": self.scaling and asdict(self.scaling),
             "retrains": self.retrains,
         }
@@ -182,6 +205,7 @@ class Method:
         return cls(
             **{part: list(map(restored, saved[part])) for part in _LISTS},
             encoding=saved["encoding"] and restored(saved["encoding"]),
+            screening=saved["screening"] and restored(saved["screening"]),
             scaling=saved["scaling"] and Scaling(**saved["scaling"]),
             retrains=saved["retrains"],
         )
@@ -208,4 +232,4 @@ def _without_near_copies(state: State) -> tuple[State, Array]:
     kept, entries = np.unique(first, return_inverse=True)
     if len(kept) < (state.n_clusters or 1):
         return state, np.arange(len(first))
-    return state.take(kept), entries
+    return state.take(kept).adding(counts=np.bincount(entries, state.counts)), entries

@@ -33,7 +33,7 @@ METHODS = {
 }
 #: The methods that can take in more texts. The others have no way to represent new words.
 UPDATABLE = ("diffusion", "idrl", "sif", "avg-glove", "avg-bert", "avg-sbert")
-#: The methods that can be steered by examples and descriptions.
+#: The methods that can be steered by examples, descriptions and columns to ignore.
 GUIDABLE = ("diffusion",)
 #: The methods that can read pretrained word vectors.
 USES_WORD_VECTORS = ("kcg", "sif", "d2c", "avg-glove")

@@ -1,7 +1,7 @@
 """What a model says of some rows. Fitting, updating and assigning each return one."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -48,23 +48,32 @@ class Assignment:
 
     @cached_property
     def rows(self) -> pd.DataFrame:
-        """Each row's `cluster`, `cluster_name`, `confidence` and `novel`."""
+        """The columns that assignments.csv adds to each row."""
         for_each_row, placed, names = self.corpus.for_each_row, self.placements, self.model.names
+        themes = self.model.themes
         return pd.DataFrame(
             {
                 "cluster": self.cluster_of_row,
                 "cluster_name": [names.get(n, "") for n in self.cluster_of_row.tolist()],
                 "confidence": for_each_row(placed.confidence.astype(float).round(3), np.nan),
                 "novel": for_each_row(placed.standing == Standing.WAITING, False),
+                "theme": [themes.get(n, "") for n in self.cluster_of_row.tolist()],
+                "other_clusters": self._others(str),
+                "other_cluster_names": self._others(names.__getitem__),
             }
         )
+
+    def _others(self, spell: Callable[[int], str]) -> Array:
+        others = self.placements.others
+        cells = np.full(len(others), "", object)
+        for place in np.flatnonzero((others >= 0).any(axis=1)):
+            cells[place] = ";".join(spell(n) for n in others[place].tolist() if n >= 0)
+        return self.corpus.for_each_row(cells, "")
 
     @property
     def clusters(self) -> pd.DataFrame:
         """The model's clusters. After `assign`, their sizes count these rows alone."""
-        return (
-            self.model.sized_by(self.placements) if self.kind == "assign" else self.model.clusters
-        )
+        return self.model.table_for(self.placements) if self.kind == "assign" else self.model.table
 
     @property
     def changes(self) -> pd.DataFrame:

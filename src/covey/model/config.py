@@ -22,6 +22,7 @@ class Config:
 
     method: Any = "diffusion"
     n_clusters: int | None = None
+    n_themes: int | None = None
     seed: int = 0
     encoder: "EncoderChoice | None" = None
     language: str | None = None
@@ -31,9 +32,10 @@ class Config:
     def __post_init__(self) -> None:
         if not self.has_own_transformer:
             module_of(str(self.method))
-        k: Any = self.n_clusters
-        if k is not None and (isinstance(k, bool) or not isinstance(k, Integral) or int(k) < 1):
-            raise CoveyError(f"The number of clusters must be a whole number from 1, not {k!r}.")
+        counts: dict[str, Any] = {"clusters": self.n_clusters, "themes": self.n_themes}
+        for name, k in counts.items():
+            if k is not None and (isinstance(k, bool) or not isinstance(k, Integral) or int(k) < 1):
+                raise CoveyError(f"The number of {name} must be a whole number from 1, not {k!r}.")
         if not 0 <= self.seed < 2**32:
             raise CoveyError(f"The seed must be from 0 to {2**32 - 1}, not {self.seed}.")
         check_choice("effort", self.effort, EFFORTS)

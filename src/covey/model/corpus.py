@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from covey.compute.arrays import Array, Matrix
+from covey.compute.arrays import Array, Matrix, Sparse
 from covey.disk.spool import View
 from covey.encoders.load import checked_vectors
 from covey.messages.errors import CoveyError
-from covey.model.guidance import Guidance, guidance_of
+from covey.model.guidance import Guidance, guidance_of, label_name
 
 #: What word processors put in place of the marks that were typed.
 _PLAIN = str.maketrans("\u00a0\u202f\u2018\u2019\u201c\u201d", "  ''\"\"")
@@ -57,11 +57,13 @@ class Corpus(DistinctTexts):
     """The distinct texts of some rows, in the order of their digests.
 
     In that order the rows' own order never shapes a result, and the first texts are a random
-    sample. `place_of_row` is -1 for a row with no text, as that row's cluster is.
+    sample. `place_of_row` is -1 for a row with no text, as that row's cluster is. `ignored`
+    has, for each text, the share of its rows in each category of the columns not to group by.
     """
 
     place_of_row: Array
     guidance: Guidance | None
+    ignored: Sparse | None
 
     def for_each_row(self, values: Array, empty: Any) -> Array:
         """Turn one value for each text into one for each row, with `empty` for no text."""
@@ -79,6 +81,7 @@ def corpus_of(
     vectors: Any = None,
     examples: Any = None,
     descriptions: Mapping[str, str] | None = None,
+    ignore: Any = None,
 ) -> Corpus:
     """Find the distinct texts in a list, Series, array or one-column table of strings.
 
@@ -111,7 +114,27 @@ def corpus_of(
         vectors=None if vectors is None else checked_vectors(vectors, len(texts))[first_rows],
         place_of_row=place_of_row,
         guidance=guidance_of(examples, descriptions or {}, place_of_row, len(digests)),
+        ignored=_category_shares(ignore, place_of_row, counts),
     )
+
+
+def _category_shares(ignore: Any, place_of_row: Array, counts: Array) -> Sparse | None:
+    """Take one value for each row, or a dict or table of such columns."""
+    several = isinstance(ignore, Mapping | pd.DataFrame)
+    columns = [ignore[name] for name in ignore] if several else [] if ignore is None else [ignore]
+    rows, parts = np.flatnonzero(place_of_row >= 0), []
+    for column in columns:
+        values = [] if isinstance(column, str) else [label_name(v).casefold() for v in column]
+        if len(values) != len(place_of_row):
+            raise CoveyError(
+                f"A column to ignore needs a value for each of {len(place_of_row)} texts."
+            )
+        codes, places = (
+            pd.factorize(np.array(values, object)[rows], sort=True)[0],
+            place_of_row[rows],
+        )
+        parts.append(sparse.csr_matrix((1 / counts[places], (places, codes)), dtype=np.float32))
+    return sparse.hstack(parts, "csr") if parts and len(rows) else None
 
 
 def _flatten(items: Any) -> list[Any]:

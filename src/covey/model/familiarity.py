@@ -36,8 +36,8 @@ def novelty_threshold(members: Members, held_out: int | None) -> float:
 class Neighbourhood:
     """The members that belong to a cluster, ready to judge new texts."""
 
-    def __init__(self, members: Members, threshold: float) -> None:
-        self._members, self._threshold = _settled(members), threshold
+    def __init__(self, members: Members, threshold: float, aside: Array) -> None:
+        self._members, self._threshold, self._aside = _settled(members), threshold, aside
         self._index = Index(self._members.meaning)
 
     def judged(self, new: Members) -> Members:
@@ -45,7 +45,7 @@ class Neighbourhood:
 
         Neighbours vote by squared cosine. Those that the method was fitted on leave their votes to
         its proposal; those that arrived later, of which it knows nothing, cast their own.
-        A text's familiarity is its mean cosine to the five nearest.
+        A text's familiarity is its mean cosine to the five nearest. A non-answer is never novel.
         """
         members, proposed = self._members, new.clusters
         nearest, cosines = self._index.search(new.meaning, count=NEIGHBOURS)
@@ -57,6 +57,8 @@ class Neighbourhood:
         agreement = (weights * (theirs == clusters[:, None])).sum(axis=1)
 
         familiarity = cosines[:, :_CLOSEST].mean(axis=1)
+        if (says_nothing := np.isin(proposed, self._aside)).any():
+            clusters[says_nothing], familiarity[says_nothing] = proposed[says_nothing], 1
         confidence = np.where(clusters == proposed, new.confidence, agreement)
         confidence *= np.clip(familiarity / self._threshold, 0, 1)
         standing = np.where(familiarity < self._threshold, Standing.WAITING, Standing.ABSORBED)

@@ -40,7 +40,7 @@ def guidance_of(
     """Gather a label or None for each row, and descriptions by name. Case does not part names."""
     if examples is None and not descriptions:
         return None
-    labels = [""] * len(place_of_row) if examples is None else list(map(_name, examples))
+    labels = [""] * len(place_of_row) if examples is None else list(map(label_name, examples))
     if len(labels) != len(place_of_row):
         raise CoveyError(
             f"Expected a label or None for each of {len(place_of_row)} texts, not {len(labels)}."
@@ -49,7 +49,8 @@ def guidance_of(
     pairs = sorted(zip(labels, place_of_row.tolist(), strict=True), reverse=True)
     label_of_text = {place: label for label, place in pairs if label and place >= 0}
     described = {
-        _name(name): str(text).strip() or _name(name) for name, text in descriptions.items()
+        label_name(name): str(text).strip() or label_name(name)
+        for name, text in descriptions.items()
     }
     names = {name.casefold(): name for name in sorted({*label_of_text.values(), *described})}
     if not names or "" in names:
@@ -64,7 +65,8 @@ def guidance_of(
     return Guidance(list(names.values()), class_of_text, by_class)
 
 
-def _name(label: Any) -> str:
+def label_name(label: Any) -> str:
+    """Return a cell as a name, which is empty for None and NaN."""
     if isinstance(label, float) and label.is_integer():
         label = int(label)  # pandas turns whole numbers with gaps into floats
     return "" if pd.isna(label) else " ".join(str(label).split())

@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from covey.compute.arrays import Array, Sparse
-from covey.description.hierarchy import with_group_names
+from covey.description.hierarchy import theme_names, with_group_names
 from covey.grouping.merge_tree import K_SCORES
 from covey.messages.errors import CoveyError
 from covey.methods.method import Method
+from covey.model.assigning.mentions import Subjects, subjects_of
 from covey.model.config import Config
 from covey.model.corpus import Corpus
 from covey.model.familiarity import Neighbourhood
@@ -125,7 +126,21 @@ class Model:
 
     @cached_property
     def neighbourhood(self) -> Neighbourhood:
-        return Neighbourhood(self.members, self.novelty_threshold)
+        return Neighbourhood(self.members, self.novelty_threshold, self.aside)
+
+    @cached_property
+    def subjects(self) -> Subjects | None:
+        return subjects_of(self.method, self.members, self.clusters)
+
+    @property
+    def aside(self) -> Array:
+        """The ids of the clusters that are set aside."""
+        return self.clusters["cluster"].to_numpy()[self.clusters["aside"].to_numpy(bool)]
+
+    @cached_property
+    def themes(self) -> dict[int, str]:
+        """The name of each cluster's theme."""
+        return dict(zip(self.names, theme_names(self.hierarchy, self.clusters), strict=True))
 
     @cached_property
     def names(self) -> dict[int, str]:
@@ -137,16 +152,29 @@ class Model:
 
     @property
     def k_score_table(self) -> pd.DataFrame:
-        return pd.DataFrame(self.k_scores, columns=K_SCORES)
+        return pd.DataFrame(self.k_scores, columns=K_SCORES).astype({"k": int})
 
-    def sized_by(self, placements: Placements) -> pd.DataFrame:
-        """Return the table of clusters, with sizes that count the rows of some texts."""
-        sizes = np.bincount(placements.clusters, placements.counts, self.next_id).astype(np.int64)
-        return self.clusters.assign(size=sizes[self.clusters["cluster"]])
+    @property
+    def table(self) -> pd.DataFrame:
+        """The table behind clusters.csv, for all the rows taken in."""
+        return self.table_for(self.taken_in)
+
+    def table_for(self, placements: Placements) -> pd.DataFrame:
+        """Return the table behind clusters.csv, counting the rows of some texts."""
+        sizes, (texts, slots) = self._sizes(placements), np.nonzero(placements.others >= 0)
+        further = np.bincount(
+            placements.others[texts, slots], placements.counts[texts], self.next_id
+        )
+        mentions = sizes + further.astype(np.int64)[self.clusters["cluster"]]
+        return self.clusters.assign(size=sizes, theme=list(self.themes.values()), mentions=mentions)
 
     def recounted(self) -> "Model":
         """Return this model with each cluster's size brought in line with its texts."""
-        return replace(self, clusters=self.sized_by(self.taken_in))
+        return replace(self, clusters=self.clusters.assign(size=self._sizes(self.taken_in)))
+
+    def _sizes(self, placements: Placements) -> Array:
+        sizes = np.bincount(placements.clusters, placements.counts, self.next_id)
+        return sizes.astype(np.int64)[self.clusters["cluster"]]
 
 
 def check_vectors_are_wanted(method: Method, corpus: Corpus) -> None:

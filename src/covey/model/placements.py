@@ -11,6 +11,13 @@ from covey.compute.arrays import Array, Matrix, stack
 from covey.model.corpus import DistinctTexts
 from covey.steps.state import State
 
+MOST_OTHERS = 3
+
+
+def no_others(count: int) -> Array:
+    """Return the `others` of texts that raise one subject each."""
+    return np.full((count, MOST_OTHERS), -1, np.int32)
+
 
 class Standing(IntEnum):
     """How a text came into the model. The values are part of the saved format."""
@@ -22,13 +29,17 @@ class Standing(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Placements:
-    """One entry for each text, which is known by its digest alone. `counts` is of its rows."""
+    """One entry for each text, which is known by its digest alone. `counts` is of its rows.
+
+    `others` has a row for each text: the further clusters that it raises, filled up with -1.
+    """
 
     digests: Array
     counts: Array
     clusters: Array
     confidence: Array
     standing: Array
+    others: Array
 
     def __len__(self) -> int:
         return len(self.digests)
@@ -54,6 +65,19 @@ class Placements:
         (held, entries), counts = self.locate(texts.digests), self.counts.copy()
         counts[entries] += texts.counts[held]
         return replace(self, counts=counts)
+
+    def moved(self, clusters: Array, new_ids: Array | None = None) -> Self:
+        """Put the texts into `clusters`, mapping their others through any `new_ids`.
+
+        No text keeps its own cluster among its others, or has one cluster there twice.
+        """
+        others = self.others.copy()
+        if new_ids is not None:
+            others[others >= 0] = new_ids[others[others >= 0]]
+        for slot in range(MOST_OTHERS):
+            earlier = np.column_stack([clusters, others[:, :slot]])
+            others[(earlier == others[:, [slot]]).any(axis=1), slot] = -1
+        return replace(self, clusters=clusters, others=others)
 
     def arrays(self) -> dict[str, Any]:
         """Return the fields by name."""
@@ -90,6 +114,7 @@ class Members(Placements):
             clusters=cluster_of[state.groups[entries]],
             confidence=state.confidence[entries].astype(np.float32),
             standing=np.full(len(texts), Standing.FITTED, np.int8),
+            others=no_others(len(texts)),
             vectors=state.vectors[entries],
             embeddings=None if embeddings is None else embeddings[entries],
         )
@@ -102,4 +127,4 @@ class Members(Placements):
     @property
     def placements(self) -> Placements:
         """The same entries without their vectors."""
-        return Placements(self.digests, self.counts, self.clusters, self.confidence, self.standing)
+        return Placements(*(getattr(self, item.name) for item in fields(Placements)))

@@ -48,7 +48,9 @@ def judge(
     texts, labels = [texts[row] for row in rows], [labels[row] for row in rows]
     metric = metric if any(labels) else "silhouette"
     corpus = corpus_of(texts)
-    answers = [assign(model, corpus).cluster_of_row for model in (candidate, champion)]
+    answers = [
+        assign(model, corpus, others=False).cluster_of_row for model in (candidate, champion)
+    ]
     if metric == "silhouette":
         vectors = corpus.vectors_for_each_row(members_of(champion, corpus).meaning)
         scores = [silhouette(vectors, clusters) for clusters in answers]

@@ -38,6 +38,7 @@ class Batch:
     dates: "pd.Series | None" = None
     by: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    ignore: dict[str, list[str]] = field(default_factory=dict)
 
 
 def read(
@@ -51,6 +52,7 @@ def read(
     date: str | None = None,
     date_order: str | None = None,
     by: Sequence[str] = (),
+    ignore: Sequence[str] = (),
     labels_optional: bool = False,
     on_disk: bool = False,
 ) -> Batch:
@@ -59,7 +61,7 @@ def read(
     Parameters
     ----------
     source : path, or "-" for standard input
-    text, sheet, encoding, label, guide, date, date_order, by
+    text, sheet, encoding, label, guide, date, date_order, by, ignore
         As the command's options of the same names.
     labels_optional : bool
         Accept a file that lacks the `label` column.
@@ -69,7 +71,7 @@ def read(
     table = read_table(source, sheet, encoding)
     if labels_optional and label and not has_column(table, label):
         label = None
-    columns = text_columns(table, text, label, guide, date, *by)
+    columns = text_columns(table, text, label, guide, date, *by, *ignore)
     texts = (spooled if on_disk else list)(texts_of(table, columns))
     check_some_text(any(map(str.strip, texts)))
     chosen = f"Text from: {', '.join(table.titles[index] for index in columns)}"
@@ -86,6 +88,7 @@ def read(
         dates,
         {name: table.column(find_column(table, name)) for name in by},
         [chosen, *table.notes, *date_notes],
+        {name: table.column(find_column(table, name)) for name in ignore},
     )
 
 

@@ -78,6 +78,7 @@ def content_of(assignment: Assignment, context: Context) -> dict[str, Any]:
         "notes": [show(note, 300) for note in context.notes[:50]],
         "clusters": clusters,
         "groups": model.named_hierarchy.map(show).to_dict("records"),
+        "kWasGiven": model.config.n_clusters is not None,
         "kScores": model.k_score_table.round(3).to_dict("list"),
         "map": {
             "xy": (points * 9999).round().astype(int).ravel().tolist(),
@@ -132,7 +133,7 @@ def _clusters(
     rows_of = np.split(np.argsort(places, kind="stable"), np.cumsum(sizes)[:-1])
     described = []
     for place, (cluster, rows) in enumerate(
-        zip(assignment.model.clusters.to_dict("records"), rows_of, strict=True)
+        zip(assignment.model.table_for(members).to_dict("records"), rows_of, strict=True)
     ):
         sampled = rows[rows < meaning.shape[0]]
         ranked = sampled[np.argsort(-(meaning[sampled] @ centres[place]), kind="stable")[:200]]
@@ -149,6 +150,9 @@ def _clusters(
                 "name": show(cluster["name"]),
                 "summary": show(cluster.get("summary", ""), 300),
                 "parent": cluster["parent"],
+                "aside": bool(cluster["aside"]),
+                "theme": show(cluster["theme"]),
+                "mentions": int(cluster["mentions"]),
                 "keywords": show(cluster["keywords"], 400).split(", ")
                 if cluster["keywords"]
                 else [],

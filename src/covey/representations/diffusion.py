@@ -10,6 +10,8 @@ from covey.metrics.neighbours import Index, affinity, nearest_others, neighbour_
 from covey.steps.state import State
 from covey.steps.step import Stage, Step
 
+_LIGHT = 0.5  # the variance that is left in the lightly diffused vectors
+
 
 @dataclass(eq=False)
 class NeighbourGraph(Step):
@@ -81,12 +83,16 @@ class Diffuse(Step):
         axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))[1][:, ::-1]
         self.axes_ = axes[:, : self.dimensions].astype(np.float32)
         self.before_last_ = vectors = components = centred @ self.axes_
-        walk, floor = stochastic(state.graph), self.variance_left * np.vdot(vectors, vectors)
+        walk, light, variance = stochastic(state.graph), vectors, np.vdot(vectors, vectors)
         for _ in range(self.rounds):
             self.before_last_, vectors = vectors, walk @ vectors
-            if np.vdot(vectors, vectors) < floor:
+            if np.vdot(light, light) >= _LIGHT * variance:
+                light = vectors
+            if np.vdot(vectors, vectors) < self.variance_left * variance:
                 break
-        return state.adding(components=components, vectors=unit_rows(vectors))
+        return state.adding(
+            components=components, lightly_diffused=unit_rows(light), vectors=unit_rows(vectors)
+        )
 
     def transform(self, state: State) -> State:
         return state.adding(

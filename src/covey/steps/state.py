@@ -1,5 +1,6 @@
 """What the steps of a method have worked out about some texts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,10 @@ from covey.text.language import ENGLISH
 
 #: The fields with one entry for each text that `State.take` can cut.
 _PER_TEXT_LISTS = ("texts", "tokens")
-_PER_TEXT_ARRAYS = ("guide", "given_vectors", "term_counts", "term_weights", "vectors")
+_PER_TEXT_ARRAYS = (
+    *("counts", "guide", "ignored", "given_vectors"),
+    *("term_counts", "term_weights", "embeddings", "vectors"),
+)
 
 
 @dataclass(frozen=True)
@@ -29,11 +33,13 @@ class State:
 
     # What the user gave.
     texts: list[str]
+    counts: Array  # the rows that hold each text
     language: str = ENGLISH
     n_clusters: int | None = None
     seed: int = 0
     given_vectors: Array | None = None
     guide: Array | None = None  # the class that each text is an example of, or -1
+    ignored: Sparse | None = None  # texts x categories not to group by, as shares of the rows
 
     # Words.
     tokens: list[list[str]]  # each text's words, in order
@@ -52,11 +58,14 @@ class State:
 
     # One vector for each text.
     embeddings: Array | None = None  # from the encoder, in a method that encodes whole texts
+    encode: Callable[[list[str]], Array] | None = None  # gives embeddings for any phrases
     components: Array  # the embeddings' principal components
+    lightly_diffused: Array
     graph: Sparse | None = None  # weighted links from each text to its nearest fitted texts
     vectors: Matrix  # the method's own, which the grouping reads
 
     # The grouping.
+    reserved: Array  # which of the reserved groups each text is in, or -1
     groups: Array
     confidence: Array  # how clearly each text belongs to its group, from 0 to 1
     k_scores: dict[str, list[float]] | None = None  # the label-free score of each cut of a tree

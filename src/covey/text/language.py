@@ -4,6 +4,7 @@ A corpus's language is an ISO 639 code, or several joined by "+" with the common
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import pycld2
@@ -11,7 +12,9 @@ import pycld2
 from covey.messages.errors import CoveyError
 
 ENGLISH = "en"
-_SAMPLE_TEXTS = 400
+_SAMPLE_TEXTS = 1500
+_MIN_SHARE = 0.018  # of the texts, since a short one often has no clear language
+_MIN_TEXTS = 3
 _MIN_PERCENT = 10
 _MIN_BYTES = 20
 #: CLD2 keeps two withdrawn codes, and says "xx" where it knows the script but not the language.
@@ -29,19 +32,36 @@ _DETECTABLE = {_usual_code(code) for _, code in pycld2.LANGUAGES}
 
 
 def detect_language(texts: Sequence[str], guess: bool = False) -> str:
-    """Return the languages that hold a tenth or more of a sample.
+    """Return the languages that hold a tenth of a sample's words, or about 3% of its texts.
 
     Where that is unclear, return English or, if asked, a `guess`.
     """
-    starts = (text[:400] for text in texts[:_SAMPLE_TEXTS])  # in the order of their hashes
-    sample = "\n".join("".join(filter(str.isprintable, " ".join(s.split()))) for s in starts)
-    _, size, languages = pycld2.detect(sample, isPlainText=True, bestEffort=guess)
+    starts = list(map(_start, texts[:_SAMPLE_TEXTS]))  # in the order of their hashes
+    _, size, languages = pycld2.detect("\n".join(starts), isPlainText=True, bestEffort=guess)
     codes = [
         _usual_code(code)
         for _, code, percent, _ in languages
         if code != "un" and percent >= _MIN_PERCENT and (guess or size >= _MIN_BYTES)
-    ]
-    return "+".join(dict.fromkeys(codes)) or ENGLISH
+    ] or [ENGLISH]
+    least = max(_MIN_TEXTS, _MIN_SHARE * len(starts))
+    by_text = Counter(map(_clear_language, starts)).most_common()
+    codes += [code for code, count in by_text if code and count >= least]
+    return "+".join(dict.fromkeys(codes))
+
+
+def language_of(text: str, languages: Sequence[str]) -> str:
+    """Return which of a corpus's languages a text is in: the first, unless another is likelier."""
+    code = _usual_code(pycld2.detect(_start(text), isPlainText=True, bestEffort=True)[2][0][1])
+    return code if code in languages else languages[0]
+
+
+def _clear_language(start: str) -> str | None:
+    is_reliable, _, languages = pycld2.detect(start, isPlainText=True)
+    return _usual_code(languages[0][1]) if is_reliable and languages[0][1] != "un" else None
+
+
+def _start(text: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(text[:400].split())))
 
 
 def checked_language(language: str) -> str:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+import xxhash
 
 from covey.compute.arrays import Array
 from covey.text.words import has_words
@@ -15,6 +16,12 @@ _MIN_COPIES = 10
 _MIN_SHARED = 0.1  # a number in this share of the copies is a code, and may be their subject
 
 
+def family_of(text: str) -> int:
+    """Return a hash that ignores case, marks and numbers."""
+    words = " ".join(_TOKEN.findall(_IDENTIFIER.sub("0", text.lower())))
+    return xxhash.xxh3_64_intdigest(words.encode(errors="replace")) >> 1
+
+
 def originals(texts: Sequence[str]) -> Array:
     """Return, for each text, the first one of which it is a copy: usually itself.
 
@@ -22,7 +29,7 @@ def originals(texts: Sequence[str]) -> Array:
     """
     families = defaultdict(list)
     for row, text in enumerate(texts):
-        families[hash(tuple(_TOKEN.findall(_IDENTIFIER.sub("0", text.lower()))))].append(row)
+        families[family_of(text)].append(row)
     first = np.arange(len(texts))
     for rows in families.values():
         if len(rows) >= _MIN_COPIES and has_words(texts[rows[0]]):

@@ -27,7 +27,7 @@ def log_fit(
         with new_run(store, experiment, f"{batch.name} / {model.config.method}", key, {}) as run:
             run.log_parameters(parameters)
             run.log_metrics({**scores, "clusters": len(model.clusters), "seconds": seconds})
-            run.log_table("clusters", model.clusters)
+            run.log_table("clusters", model.table)
             with run.new_file("report.html") as path:
                 report_of(assignment, batch, scores, mask=True).save(path)
             run.log_model(model)

@@ -98,7 +98,7 @@ class Registry:
         with new_run(self.store, experiment, record.title, key, tags) as run:
             run.log_parameters({"method": model.config.method})
             run.log_metrics({**sizes, **record.metrics})
-            for name, table in {"clusters": model.clusters, **record.tables}.items():
+            for name, table in {"clusters": model.table, **record.tables}.items():
                 run.log_table(name, table)
             if record.report:
                 client.log_artifact(run.id, str(record.report))

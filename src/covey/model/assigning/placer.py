@@ -1,7 +1,7 @@
 """Place texts that a model has not seen, a block at a time."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +9,9 @@ import numpy as np
 from covey.compute.arrays import Array
 from covey.messages import progress
 from covey.methods.method import Method
-from covey.model.corpus import DistinctTexts
-from covey.model.placements import Members, Placements, Standing
+from covey.model.assigning.mentions import Subjects
+from covey.model.corpus import DistinctTexts, corpus_of
+from covey.model.placements import Members, Placements, Standing, no_others
 from covey.scaling.shortcut import Shortcut
 from covey.steps.state import State
 
@@ -30,6 +31,8 @@ class Placer:
     judge
         Revises the method's answers and marks the novel texts. A fit has none, since no text is
         novel to the fit that it is part of.
+    subjects
+        Without them, no text gets a second subject.
     """
 
     method: Method
@@ -37,6 +40,7 @@ class Placer:
     cluster_of_group: Array
     shortcut: Shortcut | None = None
     judge: Callable[[Members], Members] | None = None
+    subjects: Subjects | None = None
 
     def place(
         self, texts: DistinctTexts, places: Array, keep_vectors: int
@@ -56,15 +60,13 @@ class Placer:
                 groups, confidence, sure = self.shortcut.place(state)
                 standing = np.full(len(block), Standing.ABSORBED, np.int8)
                 guesses = unsure.digests, unsure.counts, self.cluster_of_group[groups], confidence
-                by_words.append(Placements(*guesses, standing).take(sure))
+                by_words.append(Placements(*guesses, standing, no_others(len(block))).take(sure))
                 left = np.flatnonzero(~sure)
                 block, unsure, state = block[left], unsure.take(left), state.take(left)
             if len(block):
-                everyone, state = np.arange(len(block)), self.method.place(state)
-                members = Members.of(unsure, state, everyone, self.cluster_of_group)
-                members = self.judge(members) if self.judge else members
+                members = self.with_others(self._members(unsure, state), state.texts)
                 by_method.append(members.placements)
-                examined.append(members.take(everyone[block < keep_vectors]))
+                examined.append(members.take(np.flatnonzero(block < keep_vectors)))
 
         # In the order of the rows, which is the fast one for texts that are on disk.
         _in_blocks(place_block, places[np.argsort(texts.first_rows[places])])
@@ -72,6 +74,24 @@ class Placer:
             total = len(places)
             logger.info("Placed %s of %s texts by their words alone.", f"{count:,}", f"{total:,}")
         return by_words + by_method, examined
+
+    def with_others(self, members: Members, cleaned: Sequence[str]) -> Members:
+        """Add the further subjects that the members' cleaned texts raise."""
+
+        def place_clauses(clauses: list[str]) -> Members:
+            corpus = corpus_of(clauses)
+            with progress.listening(lambda stage, share: None):
+                state = self.method.preprocess(State(texts=corpus.texts, language=self.language))
+                return self._members(corpus, state).take(corpus.place_of_row)
+
+        if self.subjects is None:
+            return members
+        return self.subjects.with_others(members, cleaned, place_clauses)
+
+    def _members(self, texts: DistinctTexts, preprocessed: State) -> Members:
+        state = self.method.place(preprocessed)
+        members = Members.of(texts, state, np.arange(len(texts)), self.cluster_of_group)
+        return self.judge(members) if self.judge else members
 
 
 def _in_blocks(work: Callable[[Array], None], places: Array) -> None:

@@ -45,10 +45,12 @@ def merge(model: Model, clusters: Sequence[int], name: str | None = None) -> Mod
 
 
 def with_names(model: Model, names: Mapping[int, str]) -> Model:
-    """Name many clusters at once. Any other that had such a name gets a number after it."""
+    """Name many clusters at once. Any other that had such a name gets a keyword after it."""
     final, taken = {}, set[str]()
+    keywords = dict(zip(model.names, model.clusters["keywords"], strict=True))
     for cluster in [*names, *sorted(model.names.keys() - names)]:
-        final[cluster] = unused_name(names.get(cluster, model.names[cluster]), taken)
+        name = names.get(cluster, model.names[cluster])
+        final[cluster] = unused_name(name, taken, keywords[cluster].split(", "))
         taken.add(final[cluster].casefold())
     return replace(model, clusters=model.clusters.assign(name=model.clusters["cluster"].map(final)))
 
@@ -68,8 +70,8 @@ def renumbered(model: Model, new_ids: Array) -> Model:
         cluster_of_group=new_ids[model.cluster_of_group],
         renamed=sorted(set(new_ids[model.renamed].tolist())),
         merged=sorted(set(new_ids[model.merged].tolist())),
-        members=replace(members, clusters=new_ids[members.clusters]),
-        outside_sample=replace(outside, clusters=new_ids[outside.clusters]),
+        members=members.moved(new_ids[members.clusters], new_ids),
+        outside_sample=outside.moved(new_ids[outside.clusters], new_ids),
         last_batch=replace(model.last_batch, clusters=np.where(rows < 0, rows, new_ids[rows])),
     ).recounted()
 

@@ -5,12 +5,12 @@ import logging
 import numpy as np
 
 from covey.compute.arrays import Array
-from covey.description.hierarchy import group_clusters
-from covey.description.table import describe
+from covey.description.table import Describer
 from covey.messages import progress
 from covey.messages.errors import CoveyError, check_some_text
 from covey.methods.method import Method, Runner, run_directly
 from covey.methods.registry import GUIDABLE
+from covey.model.assigning.mentions import subjects_of
 from covey.model.assigning.placer import Placer
 from covey.model.assignment import Assignment
 from covey.model.config import Config
@@ -18,6 +18,7 @@ from covey.model.corpus import Corpus
 from covey.model.editing.edits import numbered_by_size, ranks, with_chosen_names
 from covey.model.familiarity import novelty_threshold
 from covey.model.fitting.inherit import inherit
+from covey.model.fitting.themes import themed
 from covey.model.model import BatchId, LastBatch, Model, check_vectors_are_wanted
 from covey.model.placements import Members
 from covey.scaling.sampling import sample_of
@@ -72,6 +73,8 @@ def new_model(
     """Fit the method, describe its groups, and number them from the largest."""
     state = State(
         texts=corpus.texts,
+        counts=corpus.counts,
+        ignored=corpus.ignored,
         language=language,
         n_clusters=config.n_clusters and int(config.n_clusters),
         seed=config.seed,
@@ -89,15 +92,22 @@ def new_model(
     cluster_of_group = ranks(np.bincount(state.groups[entries], sample.counts))
     members = Members.of(sample, state, entries, cluster_of_group)
     cleaned = [state.texts[entry] for entry in entries.tolist()]
-    clusters = describe(
-        sample.texts, cleaned, sample.counts, members.clusters, members.meaning, language
+    describer = Describer(
+        sample.texts, cleaned, sample.counts, members.meaning, language, method.phrase_encoder
     )
-    clusters["parent"], hierarchy = group_clusters(members.clusters, members.vectors)
+    aside = None if fitted.aside_group is None else cluster_of_group[fitted.aside_group]
+    clusters = describer.clusters(members.clusters, aside=aside)
+    clusters["parent"], hierarchy = themed(
+        clusters, state, cluster_of_group, members.clusters, describer, config.n_themes
+    )
 
     shortcut, outside_sample = None, members.placements.take(rest[:0])
     if len(rest) and method.scaling and corpus.vectors is None:
         shortcut = learn_shortcut(state, method.scaling.sure_lead)
-    placer = Placer(method, language, cluster_of_group, shortcut)
+    subjects = subjects_of(method, members, clusters)
+    placer = Placer(method, language, cluster_of_group, shortcut, subjects=subjects)
+    progress.begin("find second subjects")
+    members = placer.with_others(members, cleaned)
     if corpus.vectors is None:
         outside_sample = outside_sample.join(*placer.place(corpus, rest, keep_vectors=0)[0])
     else:  # vectors that the user gave cannot be made again
@@ -134,6 +144,10 @@ def check_corpus(config: Config, corpus: Corpus) -> None:
             f"Cannot make {config.n_clusters} clusters from {len(corpus)} distinct texts. "
             f"Ask for at most {len(corpus)}, or let Covey choose."
         )
+    if config.n_themes and config.n_themes > (config.n_clusters or len(corpus)):
+        raise CoveyError(f"There are too few clusters for {config.n_themes} themes. Ask for fewer.")
+    if corpus.ignored is not None and config.method not in GUIDABLE:
+        raise CoveyError(f"Only {', '.join(GUIDABLE)} can ignore a column. Use that.")
     if corpus.guidance:
         if config.method not in GUIDABLE:
             raise CoveyError(

@@ -31,7 +31,13 @@ class _Overlap:
 def inherit(model: Model, previous: Model, corpus: Corpus) -> Model:
     """Return a new fit of `corpus` with the ids, names and edits of the matching old clusters."""
     overlap = _overlap(model, previous, corpus)
-    inherited = _match(overlap, previous)
+    matches = _match(overlap, previous).items()
+    # "No subject" and a real subject must not take each other's name.
+    inherited = {
+        new: old
+        for new, old in matches
+        if (new in model.aside) == (old in previous.aside) or old in previous.merged
+    }
     fresh = [cluster for cluster in model.names if cluster not in inherited]
     next_id = previous.next_id + len(fresh)
     id_of = inherited | dict(zip(fresh, range(previous.next_id, next_id), strict=True))

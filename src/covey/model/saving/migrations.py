@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 
 def migrated(content: dict[str, Any]) -> dict[str, Any]:
     """Apply, in order, each migration from the content's format version on."""
@@ -50,6 +52,11 @@ def _from_3(content: dict[str, Any]) -> None:
         "first_born": "first_update_id",
         "waiting": "waiting_texts",
     }
+    clusters, hierarchy = fitted["clusters"], fitted["hierarchy"]
+    clusters["aside"] = [False] * len(clusters["cluster"])
+    hierarchy["name"] = [""] * len(hierarchy["group"])
+    for texts in (fitted["members"], fitted["others"]):
+        texts["others"] = np.full((len(texts["digests"]), 3), -1, np.int32)
     content["model"] = {renamed.get(name, name): value for name, value in fitted.items()} | {
         "config": settings | {"seed": seed, "method_params": parameters},
         "method": method,
@@ -76,6 +83,8 @@ def _method_from_3(name: str, steps: list[dict[str, Any]]) -> tuple[Any, ...]:
         return [named.pop(wanted) for wanted in names if wanted in named]
 
     scaling = shortcut = k_scores = held_out = None
+    if clean := named.get("clean"):
+        clean["parameters"]["tidies"] = clean["learned"]["drops_handles_"] = False
     if count := named.get("count"):
         count["learned"]["words_"] = count["learned"].pop("vocabulary_")
     if encode := named.get("encode"):
@@ -99,6 +108,7 @@ def _method_from_3(name: str, steps: list[dict[str, Any]]) -> tuple[Any, ...]:
         "encoding": next(iter(taken("encode", "encode sentences")), None),
         "grouping": taken("merge tree", "refine", "k-means", "spectral", "Wasserstein clustering"),
         "representation": list(named.values()),
+        "screening": None,
         "scaling": scaling,
         "retrains": name == "idrl",
     }

@@ -22,10 +22,11 @@ _MIN_BOND = 0.08  # the share of the smaller group's links that joins two groups
 _RECENT = 5000  # absorbed texts that a new cluster may still claim
 
 
-def discover(members: Members, first_update_id: int, next_id: int) -> Members:
+def discover(members: Members, first_update_id: int, next_id: int, aside: Array) -> Members:
     """Move recent members to new clusters, numbered from `next_id`, or to earlier updates' ones."""
     waiting = members.standing == Standing.WAITING
     loose = (members.standing == Standing.ABSORBED) & (members.clusters < first_update_id)
+    loose &= ~np.isin(members.clusters, aside)
     pool = np.union1d(np.flatnonzero(waiting), np.flatnonzero(loose)[-_RECENT:])
     if not len(pool) or len(members) < 2:
         return members
@@ -54,7 +55,7 @@ def discover(members: Members, first_update_id: int, next_id: int) -> Members:
     clusters[moved], standing[moved] = founded[moved], Standing.ABSORBED
     confidence = members.confidence.copy()
     confidence[moved] = shares[moves].clip(0, 1)
-    return replace(members, clusters=clusters, standing=standing, confidence=confidence)
+    return replace(members.moved(clusters), standing=standing, confidence=confidence)
 
 
 def _attract(founded: Array, pool: Array, links: Sparse) -> Array:

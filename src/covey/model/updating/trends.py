@@ -21,13 +21,14 @@ def trends(before: Model, after: Model, corpus: Corpus) -> list[Change]:
     settled = batch.counts * (batch.standing != Standing.WAITING)
     rows = np.bincount(batch.clusters, settled, after.next_id).astype(int)
     # New subjects would make every old one seem to fade, so shares are of the old ones' rows.
-    total, sizes = rows[before.clusters["cluster"]].sum(), before.clusters["size"]
-    shares = dict(zip(before.names, sizes / sizes.sum(), strict=True))
+    old = before.clusters[~before.clusters["aside"]]
+    total = rows[old["cluster"]].sum()
+    shares = dict(zip(old["cluster"], old["size"] / old["size"].sum(), strict=True))
     changes = []
     for (cluster, name), size in zip(after.names.items(), after.clusters["size"], strict=True):
-        if cluster not in shares:
+        if cluster not in before.names:
             changes.append(Change(cluster, name, "new", f"{size} texts"))
-        elif total:
+        elif total and cluster in shares:
             count, share = rows[cluster], shares[cluster]
             detail = f"{count / total:.1%} of this batch, {share:.1%} before"
             if count > _RATIO * share * total and special.bdtrc(count - 1, total, share) < _P_VALUE:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from covey.compute.arrays import group_means, unit_rows
-from covey.description.table import describe
+from covey.description.table import Describer
 from covey.messages import progress
 from covey.messages.errors import CoveyError, check_some_text
 from covey.methods.registry import UPDATABLE
@@ -50,7 +50,7 @@ def update(model: Model, corpus: Corpus, source: str | None = None) -> Assignmen
 def _absorbed(model: Model, corpus: Corpus) -> Model:
     held, _ = model.taken_in.locate(corpus.digests)
     unseen = corpus.take(np.flatnonzero(~held))
-    members = model.members.counting(corpus).join(members_of(model, unseen))
+    members = model.members.counting(corpus).join(members_of(model, unseen, others=True))
 
     # A model keeps no texts but the waiting ones. Those and the batch are at hand, by member.
     waiting = np.flatnonzero(model.members.standing == Standing.WAITING)
@@ -89,7 +89,7 @@ def _retrained(model: Model, texts: list[str]) -> Model:
 
 def _with_new_clusters(model: Model, texts: dict[int, str]) -> Model:
     progress.begin("look for new clusters")
-    members = discover(model.members, model.first_update_id, model.next_id)
+    members = discover(model.members, model.first_update_id, model.next_id, model.aside)
     next_id = max(model.next_id, int(members.clusters.max()) + 1)
     if not (count := next_id - model.next_id):
         return replace(model, members=members)
@@ -97,20 +97,18 @@ def _with_new_clusters(model: Model, texts: dict[int, str]) -> Model:
     # The other texts at hand form one more group, which the names must stand out from.
     at_hand = members.take(np.array(list(texts)))
     groups = np.where(at_hand.clusters >= model.next_id, at_hand.clusters - model.next_id, count)
-    table = describe(
-        list(texts.values()),
-        model.method.cleaned(list(texts.values())),
-        at_hand.counts,
-        groups,
-        at_hand.meaning,
-        model.language,
-        model.names.values(),
-    )[:count]
+    originals = list(texts.values())
+    cleaned, encode = model.method.cleaned(originals), model.method.phrase_encoder
+    describer = Describer(
+        originals, cleaned, at_hand.counts, at_hand.meaning, model.language, encode
+    )
+    table = describer.clusters(groups, model.names.values())[:count]
+    subjects = model.clusters[~model.clusters["aside"] | model.clusters["aside"].all()]
     centres = unit_rows(group_means(members.meaning, members.clusters, next_id))
-    nearest = (centres[model.next_id :] @ centres[model.clusters["cluster"]].T).argmax(axis=1)
+    nearest = (centres[model.next_id :] @ centres[subjects["cluster"]].T).argmax(axis=1)
     table = table.assign(
         cluster=table["cluster"] + model.next_id,
-        parent=model.clusters["parent"].to_numpy()[nearest],
+        parent=subjects["parent"].to_numpy()[nearest],
     )
     clusters = pd.concat([model.clusters, table], ignore_index=True).fillna("")
     return replace(model, members=members, clusters=clusters, next_id=next_id)

@@ -1,7 +1,9 @@
 const { clusters, facts } = data;
-const total = sum(clusters.map((cluster) => cluster.size));
+const subjects = clusters.filter((cluster) => !cluster.aside);
+const total = sum(subjects.map((cluster) => cluster.size));
+const share = ({ size, aside }) => (aside ? "set aside" : percent(size / total));
 const map = new TextMap(find("canvas"), openCluster);
-const listed = map.bySize.filter((place) => clusters[place].size);
+const listed = map.bySize.filter((place) => clusters[place].size).sort((a, b) => clusters[a].aside - clusters[b].aside);
 const dot = (place) => h("span", { class: "dot", style: `background: ${map.colours[place]}` });
 const link = (place) => h("button", { class: "chip", onclick: () => openCluster(place) }, clusters[place].name);
 const texts = (items) => h("ul", { class: "texts" }, items.map((text) => h("li", { dir: "auto" }, text)));
@@ -18,7 +20,9 @@ function openCluster(place) {
   dialog.replaceChildren(h("div", {},
     h("button", { class: "close", onclick: () => dialog.close() }, "Close"),
     h("h2", { id: "cluster-name" }, dot(place), cluster.name),
-    hint(`Cluster ${cluster.id} · ${number(cluster.size)} texts (${percent(cluster.size / total)}) · separation ${percent(cluster.separation)}`),
+    hint(`Cluster ${cluster.id} · ${number(cluster.size)} texts (${share(cluster)}) · separation ${percent(cluster.separation)}`),
+    cluster.theme && cluster.theme !== cluster.name && hint(`Theme: ${cluster.theme}`),
+    cluster.mentions > cluster.size && hint(`Texts in other clusters that raise it too: ${number(cluster.mentions - cluster.size)}`),
     cluster.summary && h("p", {}, cluster.summary),
     !find("#map").hidden && h("button", { class: "chip", onclick: showOnMap }, "Show on the map"),
     part("Keywords", cluster.keywords, (words) => words.map((word) => h("span", { class: "chip" }, word))),
@@ -32,11 +36,11 @@ function openCluster(place) {
 }
 
 function clusterRow(place) {
-  const { name, keywords, size, separation } = clusters[place];
+  const { name, keywords, size, separation, aside } = clusters[place];
   return h("button", { class: "row", onclick: () => openCluster(place) },
     h("span", {}, dot(place), name, h("small", { class: "words" }, keywords.join(", "))),
-    h("span", {}, number(size), h("small", { class: "share" }, ` ${percent(size / total)}`)),
-    h("span", {}, h("span", { class: "bar", style: `width: ${100 * size / clusters[listed[0]].size}%` })),
+    h("span", {}, number(size), h("small", { class: "share" }, ` ${share(clusters[place])}`)),
+    h("span", {}, h("span", { class: "bar", style: `width: ${aside ? 0 : 100 * size / clusters[listed[0]].size}%` })),
     h("span", {}, percent(separation)),
   );
 }
@@ -45,10 +49,10 @@ function clusterRow(place) {
 function branches(parent) {
   const groups = data.groups.filter((group) => group.parent === parent).map((group) => {
     const inside = branches(group.group), size = sum(inside.map(([own]) => own));
-    const title = h("summary", {}, group.name, h("small", {}, ` · ${number(size)} texts`));
+    const title = h("summary", {}, group.name, h("small", {}, ` · ${number(size)} texts · ${percent(size / total)}`));
     return inside.length === 1 ? inside[0] : [size, h("details", { open: "" }, title, inside.map(([, element]) => element))];
   });
-  const leaves = listed.filter((place) => clusters[place].parent === parent).map((place) => [clusters[place].size, clusterRow(place)]);
+  const leaves = listed.filter((place) => clusters[place].parent === parent).map((place) => [clusters[place].aside ? Number.MIN_VALUE : clusters[place].size, clusterRow(place)]);
   return [...groups, ...leaves].filter(([size]) => size).sort((a, b) => b[0] - a[0]);
 }
 
@@ -90,8 +94,9 @@ const sections = {
     find("#zoom-reset").addEventListener("click", () => { find("#search").value = ""; search(); map.reset(); });
   },
   clusters() {
-    find(".choice").hidden = data.groups.length < 2;
-    find("#nested").checked = data.groups.length > 1 && listed.length > 20;
+    const hasThemes = new Set(subjects.map((cluster) => cluster.parent)).size > 1;
+    find(".choice").hidden = !hasThemes;
+    find("#nested").checked = hasThemes;
     find("#nested").addEventListener("change", showList);
     showList();
   },
@@ -128,10 +133,10 @@ const sections = {
       `Method: ${facts.method}. Language: ${facts.language}.`,
       facts.masked && "E-mail addresses, phone and card numbers, keys and passwords are masked on this page. People's names are not.",
     ].filter(Boolean)));
-    if (data.kScores.k.length < 2) return;
+    if (data.kWasGiven || data.kScores.k.length < 2) return;
     section.append(
       h("h3", {}, "Why this number of clusters"),
-      hint("Each cut of the hierarchy is scored without labels, by how compact its clusters are and how few neighbours it parts."),
+      hint("Each cut of the hierarchy is scored without labels, by how compact its clusters are and how few neighbours it parts. Covey takes the middle of the numbers that score near the best."),
       scoreChart(widthIn(section)),
     );
   },
@@ -140,10 +145,10 @@ const sections = {
 document.title = `${data.title} · Covey report`;
 find("h1").textContent = data.title;
 find("#figures").append(...figures([
-  ["Texts", number(total)],
-  ["Clusters", number(listed.length)],
-  ["Largest cluster", percent(clusters[listed[0]].size / total)],
-  ["Separation", percent(sum(clusters.map((cluster) => cluster.size * cluster.separation)) / total)],
+  ["Texts", number(sum(clusters.map((cluster) => cluster.size)))],
+  ["Clusters", number(subjects.filter((cluster) => cluster.size).length)],
+  ["Largest cluster", share(clusters[listed[0]])],
+  ["Separation", percent(sum(subjects.map((cluster) => cluster.size * cluster.separation)) / (total || 1))],
   facts.novel ? ["Novel texts", number(facts.novel)] : ["Rows skipped", number(facts.empty)],
 ]));
 for (const [id, fill] of Object.entries(sections)) {
