@@ -108,7 +108,10 @@ def test_a_shard_with_only_a_header_counts_as_empty(model, tmp_path):
     (shard,) = jobs(model, f"{tmp_path}/*.csv", f"{tmp_path}/out", vectors=True)
     assert shard()["rows"] == 0
     written = (tmp_path / "out/part.csv.assignments.csv").read_text("utf-8-sig")
-    assert written.strip() == "id,text,cluster,cluster_name,confidence,novel"
+    assert (
+        written.strip().removeprefix("id,text,")
+        == "cluster,cluster_name,confidence,novel,theme,other_clusters,other_cluster_names"
+    )
     assert np.load(tmp_path / "out/part.csv.vectors.npy").shape == (
         0,
         covey.TextClusterer.around(model).embed(["a"]).shape[1],

@@ -33,7 +33,7 @@ def test_assign_and_update_leave_the_model_as_it_was(capsys):
     before = contents("first")
     assert main(["assign", "first/model", "new.csv", "--out", "assigned"]) == 0
     rows = read_rows(Path("assigned/assignments.csv"))
-    assert list(rows[0]) == ["text", "cluster", "cluster_name", "confidence", "novel"]
+    assert list(rows[0])[:5] == ["text", "cluster", "cluster_name", "confidence", "novel"]
     assert [row["novel"] for row in rows[:20]] == ["true"] * 20
     assert set(rows[-2].values()) == {""}
     assert not Path("assigned/model").exists()

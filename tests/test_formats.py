@@ -171,11 +171,17 @@ def test_every_output_format_keeps_the_cells_and_runs_no_formula():
     assert clusters_of("a.csv", *formats) == CLEAN
     for suffix in ("xlsx", "parquet", "jsonl"):
         table = read_table(f"covey-out/assignments.{suffix}")
-        assert table.header == ["text", "Confidence_input", "cluster", "cluster_name", "confidence"]
+        assert table.header[:5] == [
+            "text",
+            "Confidence_input",
+            "cluster",
+            "cluster_name",
+            "confidence",
+        ]
         assert [row[:2] for row in table.rows] == rows
-        assert table.rows[-1][2:] == ["", "", ""]
+        assert table.rows[-1][2:] == [""] * 6
     sheet = openpyxl.load_workbook("covey-out/assignments.xlsx").active
-    assert [cell.data_type for cell in sheet[3]] == ["s", "s", "n", "s", "n"]
+    assert [cell.data_type for cell in sheet[3][:5]] == ["s", "s", "n", "s", "n"]
     assert read_table("covey-out/assignments.csv").column(1)[:6] == ["007", "'=SUM(A1)", *odd[2:]]
 
 

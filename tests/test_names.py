@@ -20,8 +20,8 @@ def names_of(groups, language="en", encode=None):
     texts = [text for group in groups for text in group]
     labels = np.repeat(np.arange(len(groups)), list(map(len, groups)))
     vectors = encode(texts) if encode else np.eye(len(groups))[labels]
-    describer = Describer(texts, texts, np.ones(len(texts)), vectors, language, encode)
-    return list(describer.clusters(labels)["name"])
+    describer = Describer(texts, texts, np.ones(len(texts)), vectors, language, encode, labels)
+    return list(describer.clusters()["name"])
 
 
 def framed(*phrases):

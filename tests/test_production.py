@@ -120,7 +120,7 @@ def test_the_champion_answers_over_http(project):
         known, odd, empty = ask({"inputs": [planted(seed=9)[0][0], "tax law", ""]}).json()[
             "predictions"
         ]
-        assert list(known) == ["cluster", "cluster_name", "confidence", "novel"]
+        assert list(known)[:4] == ["cluster", "cluster_name", "confidence", "novel"]
         assert known["confidence"] > odd["confidence"]
         assert (odd["novel"], empty["cluster"], empty["confidence"]) == (True, -1, None)
         records = ask({"dataframe_records": [{"id": 1, "text": "tax law"}]})

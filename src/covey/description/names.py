@@ -12,7 +12,7 @@ from covey.compute.arrays import Array, unit_rows
 from covey.description.phrases import DETERMINERS, NOT, Key
 from covey.description.wording import Wording, ranked, roots
 
-_CANDIDATES = 20
+_CANDIDATES = 15
 _SINGLE_WORDS = 4
 _NEIGHBOUR_WEIGHT = 0.3
 _WORDING_WEIGHT = 0.08

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
@@ -69,19 +68,19 @@ class Phrase(NamedTuple):
     is_whole: bool
 
 
-@dataclass(frozen=True)
 class PhraseFinder:
     """Finds phrases of up to five words that begin with a content word or a negation."""
 
-    language: str
-    stop_words: Collection[str]
-    stem: Callable[[str], str]
+    def __init__(
+        self, language: str, stop_words: Collection[str], stem: Callable[[str], str]
+    ) -> None:
+        self.language, self.stop_words, self.stem = language, stop_words, stem
+        self._meaning = cache(self._meaning_of)
+        #: Returns each of a text's phrases once. Themes are named from texts that were read before.
+        self.phrases = cache(lambda text: list({p.key: p for p in self._all(text)}.values()))
 
-    def __post_init__(self) -> None:
-        vars(self)["_meaning"] = cache(self._meaning)
-
-    def phrases(self, text: str) -> Iterator[Phrase]:
-        """Yield each phrase. A negated word is yielded only with its negation."""
+    def _all(self, text: str) -> Iterator[Phrase]:
+        """A negated word is yielded only with its negation."""
         text = _NOT_WORDS.sub(" ; ", masked(text))
         words = _PIECE.findall(text) if self.language == ENGLISH else segments(text, self.language)
         kinds, stems = map(list, zip(*map(self._meaning, ["", *words, ""]), strict=True))
@@ -125,7 +124,7 @@ class PhraseFinder:
                 form = ("" if unspaced else " ").join(words[start : end + 1])
                 yield Phrase(key, form, begins_whole and ends_whole)
 
-    def _meaning(self, written: str) -> tuple[_Kind, str]:
+    def _meaning_of(self, written: str) -> tuple[_Kind, str]:
         word = fold(written)
         if word in _NEGATIONS or word.endswith("n't"):
             return _Kind.NEGATION, NOT

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -15,20 +16,20 @@ from covey.description.names import (
     subject_candidates,
     theme_candidates,
 )
-from covey.description.phrases import Key
+from covey.description.phrases import Key, PhraseFinder
 from covey.description.wording import Wording, distinctiveness, finder_for, keywords, vague_keys
 from covey.text.language import ENGLISH
 from covey.text.masking import masked
 
 NO_SUBJECT = "No subject"
-_NAMING_TEXTS = 150
-_NAMING_CHARACTERS = 25_000  # for each cluster
+_NAMING_TEXTS = 100
+_NAMING_CHARACTERS = 15_000  # for each cluster
 _TEXT_CHARACTERS = 500  # of one text, for naming and as an example
 
 
 @dataclass(frozen=True)
 class Describer:
-    """Describes groups of distinct `texts`, which stand in `counts` rows each.
+    """Describes the clusters, given as `labels`, of distinct `texts` that hold `counts` rows.
 
     Names come from the `cleaned` texts. `encode` gives vectors like `vectors`, and without it
     names are chosen by their wording alone.
@@ -40,11 +41,11 @@ class Describer:
     vectors: Matrix
     language: str
     encode: Callable[[list[str]], Array] | None
+    labels: Array
 
-    def clusters(
-        self, labels: Array, taken: Collection[str] = (), aside: int | None = None
-    ) -> pd.DataFrame:
+    def clusters(self, taken: Collection[str] = (), aside: int | None = None) -> pd.DataFrame:
         """Describe clusters 0 to k - 1, with no name that is `taken`. `parent` is left empty."""
+        labels = self.labels
         members, centres = _members(labels), self._centres(labels)
         wordings, scores, vague = self._wordings(members)
         candidates = [
@@ -67,9 +68,9 @@ class Describer:
             }
         )
 
-    def themes(self, labels: Array, theme_of: Array, clusters: pd.DataFrame) -> list[str]:
-        """Name themes 0 to k - 1, given each text's cluster and each cluster's theme."""
-        wordings, scores, _ = self._wordings(_members(theme_of[labels]))
+    def themes(self, theme_of: Array, clusters: pd.DataFrame) -> list[str]:
+        """Name themes 0 to k - 1, given each cluster's theme."""
+        wordings, scores, _ = self._wordings(_members(theme_of[self.labels]))
         leads: list[list[str]] = [[] for _ in wordings]
         for row in clusters.sort_values("size", ascending=False, kind="stable").to_dict("records"):
             terms = row["name"], *row["keywords"].split(", ")
@@ -79,7 +80,11 @@ class Describer:
         candidates = [theme_candidates(*part, conjunction) for part in parts]
         # A theme of one subject has that subject's name. The others need names of their own.
         taken = clusters["name"][np.bincount(theme_of)[theme_of] == 1]
-        return choose_names(candidates, self._judge(self._centres(theme_of[labels])), taken)
+        return choose_names(candidates, self._judge(self._centres(theme_of[self.labels])), taken)
+
+    @cached_property
+    def _finder(self) -> PhraseFinder:
+        return finder_for(list(map(self._sample, _members(self.labels))), self.language)
 
     def _centres(self, labels: Array) -> Array:
         return unit_rows(group_means(self.vectors, labels, labels.max() + 1))
@@ -91,9 +96,8 @@ class Describer:
         self, members: list[Array]
     ) -> tuple[list[Wording], list[dict[Key, float]], set[Key]]:
         """Return each group's phrases and how distinctive those are, and the vague words."""
-        samples = list(map(self._sample, members))
-        finder = finder_for(samples, self.language)
-        wordings = [Wording.of(sample, finder) for sample in samples]
+        finder = self._finder
+        wordings = [Wording.of(self._sample(rows), finder) for rows in members]
         return wordings, distinctiveness(wordings, finder), vague_keys(finder)
 
     def _sample(self, rows: Array) -> list[str]:

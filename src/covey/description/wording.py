@@ -27,7 +27,7 @@ class Wording:
     def of(cls, texts: Sequence[str], finder: PhraseFinder) -> "Wording":
         wording = cls(len(texts))
         for text in texts:
-            for key, form, is_whole in {p.key: p for p in finder.phrases(text)}.values():
+            for key, form, is_whole in finder.phrases(text):
                 wording.forms[key].append(form)
                 if is_whole:
                     wording.whole[key] += 1

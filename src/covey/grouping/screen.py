@@ -23,6 +23,7 @@ _AT_HOME = 0.7
 _NEIGHBOURS = 10
 _MIN_REPEATS = 10
 _LARGE_SHARE = 0.05
+_MIN_ASIDE_ROWS, _MIN_ASIDE_SHARE = 3, 0.01
 _MOST_REPEATED = 50
 
 
@@ -45,6 +46,9 @@ class Screen(Step):
         self.sets_aside_ = has_texts and 2 * sum(map(is_noise, state.texts)) <= len(state.texts)
         guided = np.zeros(len(state.texts), bool) if state.guide is None else state.guide >= 0
         non_answers = self._non_answers(state) & ~guided
+        if state.n_clusters:  # a few stray rows are not worth a cluster more than was asked for
+            least = max(_MIN_ASIDE_ROWS, _MIN_ASIDE_SHARE * state.counts.sum())
+            non_answers &= state.counts[non_answers].sum() >= least
         self.sets_aside_ = bool(non_answers.any())
         repeated = _much_repeated(state, ~non_answers & ~guided)
         self.repeated_ = state.vectors[repeated]

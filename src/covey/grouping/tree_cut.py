@@ -1,6 +1,7 @@
 """The default method's partition: the cut of a merge tree that best predicts the texts' words."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -34,8 +35,8 @@ class TreeCut(Step):
     merge_exponent: float | None = None
 
     def fit(self, state: State) -> State:
-        depths = state.vectors, state.lightly_diffused
-        trees = [Tree(points, state.seed, state.n_clusters or 1) for points in depths]
+        grow = partial(Tree, seed=state.seed, at_least=state.n_clusters or 1)
+        trees = list(on_all_cores(grow, [state.vectors, state.lightly_diffused]))
         scores = np.mean(list(on_all_cores(lambda tree: tree.scores(state.graph), trees)), axis=0)
         state = state.adding(k_scores=dict(zip(K_SCORES, scores.tolist(), strict=True)))
         count = state.n_clusters or best_count(scores)

@@ -130,7 +130,7 @@ class Model:
 
     @cached_property
     def subjects(self) -> Subjects | None:
-        return subjects_of(self.method, self.members, self.clusters)
+        return subjects_of(self.method, self.members, self.clusters, self.language)
 
     @property
     def aside(self) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,36 +11,33 @@ from covey.compute.arrays import Array, group_means, unit_rows
 from covey.methods.method import Method
 from covey.model.placements import MOST_OTHERS, Members
 from covey.text.clauses import clauses
+from covey.text.words import PYSTEMMER, tokenise
 
 _LONGEST = 1000  # characters; the parts of an article touch many subjects without raising them
 # All three are cosines between vectors from which the corpus's mean is taken.
-_HINT = 0.2  # of what a text's own cluster leaves unexplained, to another cluster
-_FIT = 0.4  # of a clause to its cluster
-_LEAD = 0.25  # of that over the clause's cosine to the text's own cluster
+_HINT = 0.15  # of what a text's own cluster leaves unexplained, to another cluster
+_FIT = 0.25  # of a clause to its cluster
+_LEAD = 0.1  # of that over the clause's cosine to the text's own cluster
 
 
 class Subjects:
-    """The centres of the clusters, by their ids. Ids that are not `wanted` attract nothing."""
+    """The centres and keywords of the clusters that are not set aside, by their ids."""
 
-    def __init__(self, members: Members, wanted: Array) -> None:
-        self._mean = members.meaning.mean(axis=0)
-        centres = group_means(members.meaning, members.clusters, len(wanted))
-        self._centres = unit_rows(centres - self._mean) * wanted[:, None]
+    def __init__(self, members: Members, clusters: pd.DataFrame, language: str) -> None:
+        ids, self._mean = clusters["cluster"].to_numpy(), members.meaning.mean(axis=0)
+        centres = group_means(members.meaning, members.clusters, ids.max() + 1)
+        is_subject = np.isin(np.arange(len(centres)), ids[~clusters["aside"].to_numpy(bool)])
+        self._centres = unit_rows(centres - self._mean) * is_subject[:, None]
+        self._stems = partial(tokenise, language=language, stemmer=PYSTEMMER)
+        stems = map(set, self._stems(clusters["keywords"]))
+        self._keywords = dict(zip(ids.tolist(), stems, strict=True))
 
     def with_others(
         self, members: Members, texts: Sequence[str], place: Callable[[list[str]], Members]
     ) -> Members:
-        """Give each member the clusters of those clauses that are clearly about something else.
-
-        Encoding every clause would double a run's time. So `place` gets only the clauses of texts
-        whose vector hints at a second cluster.
-        """
-        vectors, own = self._centred(members), self._centres[members.clusters]
-        rest = vectors - own * np.einsum("ij,ij->i", vectors, own)[:, None]
-        hinted = np.flatnonzero((rest @ self._centres.T).max(axis=1) >= _HINT).tolist()
-        split = {row: clauses(texts[row]) for row in hinted if len(texts[row]) <= _LONGEST}
-        pairs = [(row, part) for row, parts in split.items() if len(parts) > 1 for part in parts]
-        if not pairs:
+        """Give each member the clusters of those clauses that are clearly about something else."""
+        own = self._centres[members.clusters]
+        if not (pairs := self._worth_placing(members, texts)):
             return members
         rows = np.array([row for row, _ in pairs])
         placed = place([clause for _, clause in pairs])
@@ -53,15 +51,36 @@ class Subjects:
                 others[row, filled] = cluster
         return replace(members, others=others)
 
+    def _worth_placing(self, members: Members, texts: Sequence[str]) -> list[tuple[int, str]]:
+        """Return members' rows and clauses. Encoding every clause would double a run's time.
+
+        The text's vector must hint at another cluster, and the clause must have more keywords of
+        that cluster than of the text's own.
+        """
+        vectors, own = self._centred(members), self._centres[members.clusters]
+        rest = vectors - own * np.einsum("ij,ij->i", vectors, own)[:, None]
+        is_hinted = rest @ self._centres.T >= _HINT
+        pairs = [
+            (row, clause)
+            for row in np.flatnonzero(is_hinted.any(axis=1)).tolist()
+            if len(texts[row]) <= _LONGEST and len(parts := clauses(texts[row])) > 1
+            for clause in parts
+        ]
+
+        def turns(row: int, stems: list[str]) -> bool:
+            hinted = np.flatnonzero(is_hinted[row]).tolist()
+            most = max(len(self._keywords[other].intersection(stems)) for other in hinted)
+            return most > len(self._keywords[members.clusters[row]].intersection(stems))
+
+        stems = self._stems(clause for _, clause in pairs)
+        return [pair for pair, words in zip(pairs, stems, strict=True) if turns(pair[0], words)]
+
     def _centred(self, members: Members) -> Array:
         return unit_rows(members.meaning - self._mean)
 
 
-def subjects_of(method: Method, members: Members, clusters: pd.DataFrame) -> Subjects | None:
+def subjects_of(
+    method: Method, members: Members, clusters: pd.DataFrame, language: str
+) -> Subjects | None:
     """Return what finds second subjects, or None if the method cannot encode a clause."""
-    if method.phrase_encoder is None:
-        return None
-    ids = clusters["cluster"].to_numpy()
-    return Subjects(
-        members, np.isin(np.arange(ids.max() + 1), ids[~clusters["aside"].to_numpy(bool)])
-    )
+    return Subjects(members, clusters, language) if method.phrase_encoder else None

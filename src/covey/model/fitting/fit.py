@@ -93,18 +93,24 @@ def new_model(
     members = Members.of(sample, state, entries, cluster_of_group)
     cleaned = [state.texts[entry] for entry in entries.tolist()]
     describer = Describer(
-        sample.texts, cleaned, sample.counts, members.meaning, language, method.phrase_encoder
+        sample.texts,
+        cleaned,
+        sample.counts,
+        members.meaning,
+        language,
+        method.phrase_encoder,
+        members.clusters,
     )
     aside = None if fitted.aside_group is None else cluster_of_group[fitted.aside_group]
-    clusters = describer.clusters(members.clusters, aside=aside)
+    clusters = describer.clusters(aside=aside)
     clusters["parent"], hierarchy = themed(
-        clusters, state, cluster_of_group, members.clusters, describer, config.n_themes
+        clusters, state, cluster_of_group, describer, config.n_themes
     )
 
     shortcut, outside_sample = None, members.placements.take(rest[:0])
     if len(rest) and method.scaling and corpus.vectors is None:
         shortcut = learn_shortcut(state, method.scaling.sure_lead)
-    subjects = subjects_of(method, members, clusters)
+    subjects = subjects_of(method, members, clusters, language)
     placer = Placer(method, language, cluster_of_group, shortcut, subjects=subjects)
     progress.begin("find second subjects")
     members = placer.with_others(members, cleaned)

@@ -17,7 +17,6 @@ def themed(
     clusters: pd.DataFrame,
     state: State,
     cluster_of_group: Array,
-    cluster_of_text: Array,
     describer: Describer,
     count: int | None,
 ) -> tuple[list[str], pd.DataFrame]:
@@ -42,7 +41,7 @@ def themed(
     names = np.full(groups.max() + 1, "", object)
     if themes is not None:
         several = np.bincount(groups) > 1
-        names[several] = np.array(describer.themes(cluster_of_text, groups, clusters))[several]
+        names[several] = np.array(describer.themes(groups, clusters))[several]
     ids = [f"g{group}" for group in range(len(names))]
     hierarchy = pd.DataFrame({"group": ids, "name": list(map(str, names)), "parent": ""})
     return [ids[group] for group in groups], hierarchy

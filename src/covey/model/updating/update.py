@@ -100,9 +100,9 @@ def _with_new_clusters(model: Model, texts: dict[int, str]) -> Model:
     originals = list(texts.values())
     cleaned, encode = model.method.cleaned(originals), model.method.phrase_encoder
     describer = Describer(
-        originals, cleaned, at_hand.counts, at_hand.meaning, model.language, encode
+        originals, cleaned, at_hand.counts, at_hand.meaning, model.language, encode, groups
     )
-    table = describer.clusters(groups, model.names.values())[:count]
+    table = describer.clusters(model.names.values())[:count]
     subjects = model.clusters[~model.clusters["aside"] | model.clusters["aside"].all()]
     centres = unit_rows(group_means(members.meaning, members.clusters, next_id))
     nearest = (centres[model.next_id :] @ centres[subjects["cluster"]].T).argmax(axis=1)
