@@ -36,7 +36,7 @@ def test_subjects_are_gathered_into_a_few_named_themes(model, messages, sample):
     assert 3 <= clusters["theme"].nunique() <= len(clusters) / 2
     assert set(clusters["theme"]) == set(model.hierarchy_["name"])
     assert list(model.assign(messages)["theme"]) == list(clusters["theme"][model.labels_])
-    usual = pd.Series(model.labels_).groupby([row["label"] for row in sample]).agg(pd.Series.mode)
+    usual = pd.Series(model.labels_).groupby([row["label"] for row in sample]).agg(lambda ids: ids.mode()[0])
     assert usual[["damaged_item", "assembly_help", "late_delivery"]].nunique() == 3
 
 
@@ -106,6 +106,11 @@ def test_an_ignored_column_does_not_shape_the_clusters(tickets, tmp_path):
         scores += [ami(known, clusters.astype(int).to_numpy()) for known in (brands, labels)]
     assert scores[0] > 0.5 > 0.05 > scores[2]
     assert scores[3] > scores[1] + 0.2
+    described = pd.read_csv(tmp_path / "out/clusters.csv")
+    assert not (described["name"] + described["keywords"]).str.contains("Granite|Parrot").any()
+    for says_nothing in (["same"] * 120, range(120)):
+        model = TextClusterer(n_clusters=4).fit(texts, ignore=says_nothing)
+        assert ami(labels, model.labels_) > 0.8
     with pytest.raises(CoveyError, match="a value for each of 120"):
         TextClusterer().fit(texts, ignore=brands[:5])
     with pytest.raises(CoveyError, match="Only diffusion can ignore"):
@@ -133,7 +138,7 @@ def test_a_small_minority_language_is_grouped_by_subject(tickets):
     ]
     texts, labels = tickets
     model = TextClusterer(n_clusters=4).fit([*texts, *german])
-    usual = pd.Series(model.labels_[:120]).groupby(labels).agg(pd.Series.mode)
+    usual = pd.Series(model.labels_[:120]).groupby(labels).agg(lambda ids: ids.mode()[0])
     assert model.language_ == "en+de"
     assert list(model.labels_[120:]) == list(usual[list(SUBJECTS)])
 

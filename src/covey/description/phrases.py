@@ -72,9 +72,14 @@ class PhraseFinder:
     """Finds phrases of up to five words that begin with a content word or a negation."""
 
     def __init__(
-        self, language: str, stop_words: Collection[str], stem: Callable[[str], str]
+        self,
+        language: str,
+        stop_words: Collection[str],
+        stem: Callable[[str], str],
+        ignored_stems: Collection[str],
     ) -> None:
         self.language, self.stop_words, self.stem = language, stop_words, stem
+        self._ignored_stems = ignored_stems
         self._meaning = cache(self._meaning_of)
         #: Returns each of a text's phrases once. Themes are named from texts that were read before.
         self.phrases = cache(lambda text: list({p.key: p for p in self._all(text)}.values()))
@@ -137,4 +142,5 @@ class PhraseFinder:
             return _Kind.LINK if is_link else _Kind.BREAK, ""
         if not 1 < len(word) <= _LONGEST_WORD or _NUMBER.fullmatch(word):
             return _Kind.BREAK, ""
-        return _Kind.CONTENT, self.stem(word)
+        stem = self.stem(word)
+        return (_Kind.BREAK, "") if stem in self._ignored_stems else (_Kind.CONTENT, stem)

@@ -32,7 +32,7 @@ class Describer:
     """Describes the clusters, given as `labels`, of distinct `texts` that hold `counts` rows.
 
     Names come from the `cleaned` texts. `encode` gives vectors like `vectors`, and without it
-    names are chosen by their wording alone.
+    names are chosen by their wording alone. No name or keyword holds one of `ignored_stems`.
     """
 
     texts: Sequence[str]
@@ -42,6 +42,7 @@ class Describer:
     language: str
     encode: Callable[[list[str]], Array] | None
     labels: Array
+    ignored_stems: Collection[str] = ()
 
     def clusters(self, taken: Collection[str] = (), aside: int | None = None) -> pd.DataFrame:
         """Describe clusters 0 to k - 1, with no name that is `taken`. `parent` is left empty."""
@@ -84,7 +85,8 @@ class Describer:
 
     @cached_property
     def _finder(self) -> PhraseFinder:
-        return finder_for(list(map(self._sample, _members(self.labels))), self.language)
+        samples = list(map(self._sample, _members(self.labels)))
+        return finder_for(samples, self.language, self.ignored_stems)
 
     def _centres(self, labels: Array) -> Array:
         return unit_rows(group_means(self.vectors, labels, labels.max() + 1))

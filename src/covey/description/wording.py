@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -58,7 +58,9 @@ class Wording:
         return lower if 4 * cases[lower] >= cases.total() else cases.most_common(1)[0][0]
 
 
-def finder_for(samples: Sequence[Sequence[str]], language: str) -> PhraseFinder:
+def finder_for(
+    samples: Sequence[Sequence[str]], language: str, ignored_stems: Collection[str]
+) -> PhraseFinder:
     """Where a language has no list of stop words, take those that are spread over the clusters."""
     dropped = set(stop_words(language))
     if not dropped and len(samples) > 1:
@@ -72,7 +74,7 @@ def finder_for(samples: Sequence[Sequence[str]], language: str) -> PhraseFinder:
         dropped = {
             w for w, s in shares.items() if 2 * len(s) > len(samples) and max(s) < 2 * min(s)
         }
-    return PhraseFinder(language, dropped, new_stemmer(language, PYSTEMMER))
+    return PhraseFinder(language, dropped, new_stemmer(language, PYSTEMMER), ignored_stems)
 
 
 def distinctiveness(wordings: Sequence[Wording], finder: PhraseFinder) -> list[dict[Key, float]]:

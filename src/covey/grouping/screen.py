@@ -81,7 +81,8 @@ class Screen(Step):
             for name in ("vectors", "groups", "confidence")
         }
         graph = (spread.T @ grouped.graph @ spread + symmetric(to_first)).tocsr()
-        return self.overruled(screened.adding(graph=graph, k_scores=grouped.k_scores, **joined))
+        found = {"k_scores": grouped.k_scores, "ignored_words": grouped.ignored_words}
+        return self.overruled(screened.adding(graph=graph, **found, **joined))
 
     def overruled(self, placed: State) -> State:
         """Move the reserved texts to their groups."""

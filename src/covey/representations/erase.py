@@ -1,17 +1,20 @@
 """Take out of the vectors and words what says who wrote a text, or in which language."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
 
 from covey.compute.arrays import Array, Sparse, dense, membership, row_sums, stochastic, unit_rows
+from covey.scaling.ridge import ridge
 from covey.steps.state import State
 from covey.steps.step import Stage, Step
 from covey.text.language import language_of
 
 _MIN_TEXTS = 3  # in a category; the mean of fewer is their subject
 _MOST_AXES = 16
+_LARGELY = 0.25  # of the variance along a direction
 _PURITY = 0.8
 _LIFT = 1.5
 _CHANCE = 0.01
@@ -19,10 +22,11 @@ _CHANCE = 0.01
 
 @dataclass(eq=False)
 class Erase(Step):
-    """Project out the directions in which categories differ, and drop the words of one category.
+    """Take each category's offset from its texts' vectors, and drop the words of one category.
 
     The categories are those of the ignored columns and, in a corpus of several languages, the
-    languages. An unseen text is treated in the same way, and so needs no category.
+    languages. A direction that they largely explain is projected out, also for unseen texts, which
+    so need no category. Projecting out the other directions would lose the subjects along them.
     """
 
     name = "erase"
@@ -31,16 +35,22 @@ class Erase(Step):
     def fit(self, state: State) -> State:
         self.axes_ = self.is_kept_ = None
         columns = [] if state.ignored is None else [state.ignored]
+        if state.ignored is not None:
+            telltale = _is_telltale(_categories(columns), state.term_counts.sign())
+            state = state.adding(ignored_words=frozenset(compress(state.vocabulary, telltale)))
         if len(languages := state.language.split("+")) > 1:
             codes = [language_of(text, languages) for text in state.texts]
             columns.append(
                 membership(np.array(list(map(languages.index, codes))), len(languages)).T
             )
-        if columns:
-            categories = sparse.hstack(columns).T.tocsr()
-            categories = categories[row_sums(categories) >= _MIN_TEXTS]
-            self.axes_ = _axes_between(categories, state.vectors)
-            self.is_kept_ = ~_is_telltale(categories, state.term_counts.sign())
+        if columns and (categories := _categories(columns)).nnz:
+            axes = _axes_between(categories, state.vectors)
+            self.axes_, self.is_kept_ = axes, ~_is_telltale(categories, state.term_counts.sign())
+            if axes.size:
+                along, features = (state.vectors - state.vectors.mean(axis=0)) @ axes, categories.T
+                offsets = features @ ridge(features.tocsr(), along)
+                self.axes_ = axes[:, offsets.var(axis=0) >= _LARGELY * along.var(axis=0)]
+                state = state.adding(vectors=state.vectors - offsets @ axes.T)
         return self.transform(state)
 
     def transform(self, state: State) -> State:
@@ -52,6 +62,12 @@ class Erase(Step):
             term_counts=(state.term_counts @ kept).tocsr(),
             term_weights=unit_rows(state.term_weights @ kept),
         )
+
+
+def _categories(columns: list[Sparse]) -> Sparse:
+    """Return categories x texts, for the categories that are large enough."""
+    categories = sparse.hstack(columns).T.tocsr()
+    return categories[row_sums(categories) >= _MIN_TEXTS]
 
 
 def _axes_between(categories: Sparse, vectors: Array) -> Array:

@@ -44,6 +44,7 @@ class State:
     # Words.
     tokens: list[list[str]]  # each text's words, in order
     vocabulary: list[str]
+    ignored_words: frozenset[str] = frozenset()  # those that give an ignored category away
     term_counts: Sparse  # texts x vocabulary
     term_weights: Sparse  # the counts as TF-IDF weights, in rows of length 1
     idf: Array

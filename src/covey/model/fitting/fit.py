@@ -100,6 +100,7 @@ def new_model(
         language,
         method.phrase_encoder,
         members.clusters,
+        state.ignored_words,
     )
     aside = None if fitted.aside_group is None else cluster_of_group[fitted.aside_group]
     clusters = describer.clusters(aside=aside)
