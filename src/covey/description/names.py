@@ -13,9 +13,10 @@ from covey.description.phrases import DETERMINERS, NOT, Key
 from covey.description.wording import Wording, ranked, roots
 
 _CANDIDATES = 15
+_CANDIDATES_IF_VARIED = 45  # where no word is common, counts say little
 _SINGLE_WORDS = 4
 _NEIGHBOUR_WEIGHT = 0.3
-_WORDING_WEIGHT = 0.08
+_WORDING_WEIGHT = 0.04
 _COMMON = 0.25  # the share of a cluster's texts that a word of its name should be in
 _USUALLY = 0.7
 _THEME_TERMS = 4
@@ -122,7 +123,9 @@ def subject_candidates(
             )
     order = ranked(merits)
     single = [key for key in order if len(key) == 1][:_SINGLE_WORDS]
-    return {wording.spelling(key): merits[key] for key in [*order[:_CANDIDATES], *single]}
+    is_varied = max(map(holders.__getitem__, telling), default=0) < _COMMON * wording.texts
+    likeliest = order[: _CANDIDATES_IF_VARIED if is_varied else _CANDIDATES]
+    return {wording.spelling(key): merits[key] for key in [*likeliest, *single]}
 
 
 def theme_candidates(
