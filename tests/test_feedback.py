@@ -36,7 +36,11 @@ def test_subjects_are_gathered_into_a_few_named_themes(model, messages, sample):
     assert 3 <= clusters["theme"].nunique() <= len(clusters) / 2
     assert set(clusters["theme"]) == set(model.hierarchy_["name"])
     assert list(model.assign(messages)["theme"]) == list(clusters["theme"][model.labels_])
-    usual = pd.Series(model.labels_).groupby([row["label"] for row in sample]).agg(lambda ids: ids.mode()[0])
+    usual = (
+        pd.Series(model.labels_)
+        .groupby([row["label"] for row in sample])
+        .agg(lambda ids: ids.mode()[0])
+    )
     assert usual[["damaged_item", "assembly_help", "late_delivery"]].nunique() == 3
 
 

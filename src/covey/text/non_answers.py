@@ -39,7 +39,9 @@ _NOISE = re.compile(r"[\W\d_]*(?:([a-z])\1*[\W\d_]*)?", re.IGNORECASE)
 _LONGEST = 60  # characters
 _MOST_WORDS = 4  # in a language whose empty words are not listed here
 _EMPTY_WORDS = frozenset(
-    word for words in tokenise([*EXAMPLES, "honestly sorry guys"], stem=False) for word in words
+    word
+    for words in tokenise([*EXAMPLES, "honestly sorry guys sir madam"], stem=False)
+    for word in words
 )
 
 
