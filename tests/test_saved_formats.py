@@ -17,7 +17,7 @@ FOLDERS = sorted((ROOT / "tests/saved").glob("v*/*"))
 def test_a_saved_model_gives_the_answers_that_it_gave_then(folder):
     model, rows = covey.load(folder, encoder=hashing_encoder), read_rows(folder / "answers.csv")
     answers = model.assign([row["text"] for row in rows])
-    for column in ("cluster", "cluster_name", "novel"):
+    for column in rows[0].keys() - {"text", "confidence"}:
         assert list(answers[column].astype(str)) == [row[column] for row in rows]
     assert list(answers["confidence"]) == pytest.approx(
         [float(r["confidence"]) for r in rows], abs=0.02
