@@ -102,6 +102,7 @@ def subject_candidates(
     for key, texts in counts.items():
         if len(key) == 1 or key[:-1] == (NOT,):
             holders[key[-1]] += texts
+    is_varied = max(map(holders.__getitem__, telling), default=0) < _COMMON * wording.texts
     merits = {}
     for key, texts in counts.items():
         words, whole = [word for word in key if word in holders], wording.whole[key] / texts
@@ -116,14 +117,13 @@ def subject_candidates(
                 + 0.5 * math.log(texts)  # people write it so
                 + 0.7 * whole
                 - 1.5 * (key in fragments)
-                - 1.5 * (len(key) == 1)
-                - 0.7 * (texts == 1)
+                - 2.5 * (len(key) == 1)
+                - (0.7 if is_varied else 2) * (texts == 1)
                 - (key[:1] in vague)
                 - (key[-1:] in vague and texts < 3)
             )
     order = ranked(merits)
     single = [key for key in order if len(key) == 1][:_SINGLE_WORDS]
-    is_varied = max(map(holders.__getitem__, telling), default=0) < _COMMON * wording.texts
     likeliest = order[: _CANDIDATES_IF_VARIED if is_varied else _CANDIDATES]
     return {wording.spelling(key): merits[key] for key in [*likeliest, *single]}
 

@@ -45,7 +45,7 @@ _INFINITIVES = _words("be been")
 _COPULAS = _words("is are was were")
 _LINKS = (
     _MODALS
-    | _words("of for to on in with from by about at into after too")
+    | _words("of for to on in with from by about at into after too and")
     | _COPULAS
     | _words("be been being has have get got")
 )
