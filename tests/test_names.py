@@ -48,6 +48,13 @@ def test_a_name_is_the_whole_phrase(written, name, encoder):
     assert names_of(framed(written, "cold soup"), encode=encode) == [name, "cold soup"]
 
 
+def test_a_cluster_of_two_unlike_halves_is_named_after_both():
+    earthquakes, tennis, soup, cold_soup = framed("earthquake", "tennis", "soup", "cold soup")
+    mixed, pure = names_of([earthquakes + tennis, soup + cold_soup], encode=Encode().encode)
+    assert sorted(mixed.split(" and ")) == ["earthquake", "tennis"]
+    assert pure in ("soup", "cold soup")
+
+
 def test_a_long_compound_can_be_a_name():
     compound = "Kraftfahrzeughaftpflichtversicherung"
     groups = [[f"{start} {word}" for start in ("Die", "Und die")] for word in (compound, "Miete")]

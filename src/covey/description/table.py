@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from covey.description.names import (
     subject_candidates,
     theme_candidates,
 )
+from covey.description.pairs import KEYWORDS, better_pair
 from covey.description.phrases import Key, PhraseFinder
 from covey.description.wording import Wording, distinctiveness, finder_for, keywords, vague_keys
 from covey.text.language import ENGLISH
@@ -56,6 +57,8 @@ class Describer:
         for merits, row in zip(candidates, central, strict=True):
             merits |= {} if merits else {_opening(self.cleaned[row]): 0}
         names = choose_names(candidates, self._judge(centres), [*taken, NO_SUBJECT])
+        terms = list(map(keywords, wordings, scores))
+        names = self._widened(names, terms, members, taken)
         is_aside = np.arange(len(members)) == aside
         return pd.DataFrame(
             {
@@ -63,7 +66,7 @@ class Describer:
                 "name": np.where(is_aside, NO_SUBJECT, names).tolist(),
                 "size": np.bincount(labels, self.counts).astype(np.int64),
                 "parent": "",
-                "keywords": list(map(", ".join, map(keywords, wordings, scores))),
+                "keywords": list(map(", ".join, terms)),
                 "example": [_shortened(self.texts[row]) for row in central],
                 "aside": is_aside,
             }
@@ -76,12 +79,32 @@ class Describer:
         for row in clusters.sort_values("size", ascending=False, kind="stable").to_dict("records"):
             terms = row["name"], *row["keywords"].split(", ")
             leads[theme_of[row["cluster"]]] += [term for term in terms if term.count(" ") < 2][:1]
-        conjunction = " and " if self.language.startswith(ENGLISH) else " & "
         parts = zip(wordings, scores, leads, strict=True)
-        candidates = [theme_candidates(*part, conjunction) for part in parts]
+        candidates = [theme_candidates(*part, self._conjunction) for part in parts]
         # A theme of one subject has that subject's name. The others need names of their own.
         taken = clusters["name"][np.bincount(theme_of)[theme_of] == 1]
         return choose_names(candidates, self._judge(self._centres(theme_of[self.labels])), taken)
+
+    def _widened(
+        self, names: list[str], terms: list[list[str]], members: list[Array], taken: Collection[str]
+    ) -> list[str]:
+        """Replace each name that leaves out much of its cluster by a pair of its keywords."""
+        if self.encode is None:
+            return names
+        phrases = [[name, *own[:KEYWORDS]] for name, own in zip(names, terms, strict=True)]
+        encoded = self.encode(list(chain(*phrases)))
+        vectors, names = np.split(encoded, np.cumsum(list(map(len, phrases)))), names.copy()
+        for cluster, rows in enumerate(members):
+            cosines = vectors[cluster] @ self.vectors[rows[:_NAMING_TEXTS]].T
+            if pair := better_pair(phrases[cluster][1:], cosines):
+                name = self._conjunction.join(pair)
+                if name.casefold() not in map(str.casefold, [*names, *taken]):
+                    names[cluster] = name
+        return names
+
+    @property
+    def _conjunction(self) -> str:
+        return " and " if self.language.startswith(ENGLISH) else " & "
 
     @cached_property
     def _finder(self) -> PhraseFinder:
