@@ -6,8 +6,10 @@ import sys
 import time
 
 import httpx
+import psutil
 import pytest
 
+from covey.servers import prefect_server
 from tests.checkout import Checkout
 from tests.support import planted, read_rows, write_rows
 
@@ -151,3 +153,9 @@ def test_a_mistake_in_params_stops_the_run_before_any_work(project):
     project.set(methods={"tfdif": {}})
     assert project.repro(ok=False) == set()
     assert "Did you mean 'tfidf'?" in project.output
+
+
+def test_a_lease_on_the_server_outlasts_a_change_of_the_clock(monkeypatch):
+    lease, booted = prefect_server._identity(psutil.Process()), psutil.boot_time()
+    monkeypatch.setattr(psutil._psplatform, "boot_time", lambda: booted + 3600)
+    assert prefect_server._alive(lease)

@@ -51,7 +51,8 @@ def _leaseholder() -> psutil.Process:
 
 
 def _identity(process: psutil.Process) -> str:
-    return f"{process.pid}-{process.create_time():.0f}"  # ids alone are reused
+    """Ids alone are reused. The start counts from boot, since setting the clock moves both."""
+    return f"{process.pid}-{process.create_time() - psutil.boot_time():.2f}"
 
 
 def _alive(identity: str) -> bool:
