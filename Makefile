@@ -1,6 +1,8 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 INSTALLED := .venv/installed
+UV_INSTALL := $(BIN)/uv pip install -q --python $(BIN)/python
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 14))'
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: all install ui serve papers test lock
@@ -28,15 +30,17 @@ test: $(INSTALLED)
 	$(BIN)/pytest -n 2 --dist loadfile
 
 lock: $(INSTALLED)  ## Pin the dependencies of pyproject.toml in requirements.txt
-	$(BIN)/uv pip compile -q pyproject.toml --extra pipeline --group dev --no-header --no-annotate \
+	$(BIN)/uv pip compile -q pyproject.toml --all-extras --group dev --upgrade --no-header --no-annotate \
 		| grep -vE '^(nvidia-|cuda-|triton=)' > .venv/requirements.txt
 	mv .venv/requirements.txt requirements.txt
 
-# torch goes through pip, which follows the machine's own setting for a CPU or CUDA build and brings
-# what that build needs. uv is much faster for the rest. Without bytecode, imports take 3x as long.
+# gensim compiles while torch downloads, with whatever CUDA libraries this platform's build needs.
+# Without bytecode, imports take 3x as long.
 $(INSTALLED): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Covey needs Python 3.11 or later: make PYTHON=python3.11")'
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -q $$(grep -E '^(torch|uv)==' requirements.txt)
-	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode --no-deps -r requirements.txt -e .
+	@$(PYTHON) $(IS_RECENT) || { echo "Covey needs Python 3.14: make PYTHON=/path/to/it"; exit 1; }
+	$(BIN)/python $(IS_RECENT) 2>/dev/null || $(PYTHON) -m venv --clear .venv
+	$(BIN)/python -m pip install -q $$(grep '^uv==' requirements.txt)
+	$(BIN)/python scripts/build_gensim.py .venv/wheels & \
+		$(UV_INSTALL) -c requirements.txt torch; status=$$?; wait $$! && exit $$status
+	$(UV_INSTALL) --compile-bytecode --find-links .venv/wheels --no-deps -r requirements.txt -e .
 	touch $@

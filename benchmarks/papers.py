@@ -73,7 +73,7 @@ def pair(first: float, second: float) -> str:
 def scores(experiment: str, first: str, second: str, columns: str = "dataset") -> pd.DataFrame:
     """Return methods x `columns`, with two metrics in each cell."""
     board = pd.read_csv(RESULTS / experiment / "leaderboard.csv")
-    board["cell"] = list(map(pair, 100 * board[first], 100 * board[second]))
+    board["cell"] = list(map(pair, 100 * board[first], 100 * board[second], strict=True))
     rows = ["dataset", "method"] if columns != "dataset" else "method"
     table = board.pivot_table("cell", rows, columns, "first", sort=False)
     return table.rename_axis(columns=None)
@@ -93,7 +93,9 @@ def classification() -> None:
         table = everything.loc[name].rename(columns="{:.0%}".format)
         for method, line in CLASSIFICATION[name].items():
             values = list(map(float, line.split()))
-            table.loc[f"*paper: {method}*"] = list(map(pair, values[::2], values[1::2]))
+            table.loc[f"*paper: {method}*"] = list(
+                map(pair, values[::2], values[1::2], strict=True)
+            )
         publish(PAGE, f"classification-{name}", table.rename_axis(name))
 
 

@@ -25,8 +25,9 @@ def bertopic_python(folder: Path) -> Path:
     python, done = folder / "bin" / "python", folder / "installed"
     if not done.exists():
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        for needs in (["torch==2.13.0"], ["-r", HERE / "bertopic-requirements.txt"]):
-            subprocess.run([python, "-m", "pip", "install", "-q", *needs], check=True)
+        install = [sys.executable, "-m", "uv", "pip", "install", "-q", "--compile-bytecode"]
+        needs = HERE / "bertopic-requirements.txt"
+        subprocess.run([*install, "--python", python, "-r", needs], check=True)
         done.touch()
     return python
 

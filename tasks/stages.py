@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tasks.work import Returned, task_named
+from tasks.work import task_named
 
 preprocess = task_named("preprocess", "Clean the texts, and split, count and weight their words.")
 graph_build = task_named("graph build", "Link words, keywords or texts into a graph.")
@@ -29,6 +29,6 @@ STAGES: dict[str, Any] = {
 }
 
 
-def perform(stage: str, name: str, work: Callable[[], Returned]) -> Returned:
+def perform[Returned](stage: str, name: str, work: Callable[[], Returned]) -> Returned:
     """Do one step's work in its stage's task. Prefect's UI shows the run under the step's name."""
     return STAGES[stage].with_options(task_run_name=name)(work)

@@ -25,7 +25,7 @@ def run_steps(trial: Trial, corpus: LabelledTexts, folder: Path, keep_model: boo
     return run_trial(trial, corpus, folder, perform, keep_model)
 
 
-def log_to_mlflow(store: "Store", experiment: str, result: Result, folder: Path) -> None:
+def log_to_mlflow(store: Store, experiment: str, result: Result, folder: Path) -> None:
     """Log one result."""
     from covey.tracking.comparisons import log_result
 

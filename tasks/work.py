@@ -1,14 +1,13 @@
 """Run a piece of library work as a Prefect task."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from covey.messages.errors import CoveyError
 
-Returned = TypeVar("Returned")
 _RETRY_DELAYS = [2.0, 10.0, 30.0]
 
 
@@ -35,6 +34,6 @@ def task_named(name: str, description: str | None = None, retry: bool = False) -
     return do
 
 
-def as_task(name: str, work: Callable[[], Returned], retry: bool = False) -> Returned:
+def as_task[Returned](name: str, work: Callable[[], Returned], retry: bool = False) -> Returned:
     """Do `work` in a task of its own."""
     return task_named(name, retry=retry)(work)

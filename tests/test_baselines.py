@@ -1,5 +1,7 @@
 """The baselines that Covey writes itself, on planted models and against references."""
 
+import sys
+
 import numpy as np
 import pytest
 from scipy import linalg, sparse
@@ -13,6 +15,7 @@ from covey.metrics.agreement import label_scores
 from covey.representations.topics.btm import sample_btm
 from covey.representations.topics.factors import locality_axes
 from covey.representations.topics.gsdmm import log_posterior, sample_gsdmm
+from tests.support import planted
 
 TOPICS = np.random.default_rng(0).dirichlet(np.full(60, 0.1), 3)
 
@@ -95,3 +98,12 @@ def test_word2vec_files_are_read_as_text_and_as_binary(tmp_path, binary):
 def test_a_missing_vector_file_gets_the_remedy():
     with pytest.raises(CoveyError, match="COVEY_WORD_VECTORS"):
         TextClusterer("sif", method_params={"word_vectors": "gone.txt"}).fit(["a cat"])
+
+
+@pytest.mark.parametrize("method", ["word2vec", "doc2vec", "avg-glove"])
+def test_a_method_that_needs_gensim_says_how_to_get_it(method, monkeypatch, tmp_path):
+    (tmp_path / "vectors.txt").write_text("butter 0.1 0.2\nflour 0.2 0.1\n")
+    monkeypatch.setenv("COVEY_WORD_VECTORS", str(tmp_path / "vectors.txt"))
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    with pytest.raises(CoveyError, match=r"scripts/build_gensim\.py"):
+        TextClusterer(method, 3).fit(planted()[0])

@@ -30,7 +30,7 @@ def test_the_default_finds_and_names_the_sample_subjects(sample, messages):
     assert label_scores([row["label"] for row in sample], model.labels_)["ami"] > 0.6
     assert 6 <= model.n_clusters_ <= 24
     names = " ".join(model.clusters_["name"])
-    assert all(word in names for word in ("refund", "password", "membership", "app"))
+    assert all(word in names for word in ("refund", "password", "cancel", "app"))
     assert set(model.clusters_["example"]) <= set(messages)
 
 

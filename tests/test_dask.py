@@ -43,7 +43,10 @@ def template(tmp_path_factory):
 
 @pytest.fixture
 def project(template, tmp_path):
-    return template.copy(tmp_path)
+    """Another number of threads than the worker's would round sums differently."""
+    project = template.copy(tmp_path)
+    project.extra["OMP_NUM_THREADS"] = str(os.process_cpu_count())
+    return project
 
 
 def documented(program, address):

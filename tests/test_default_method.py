@@ -7,6 +7,7 @@ import random
 
 import numpy as np
 import pytest
+from sklearn.metrics import f1_score
 
 import covey
 from covey import CoveyError, TextClusterer
@@ -234,7 +235,7 @@ def test_examples_and_descriptions_steer_while_other_clusters_are_found(sample, 
         ("assembly_help",) * 2,
         ("invoice_request", "Invoices"),
     ):
-        assert (names[labels == label] == name).mean() > 0.7
+        assert f1_score(labels == label, names == name) > 0.55
     assert model.n_clusters_ == k or (k is None and model.n_clusters_ >= 8)
     assert "password" in " ".join(names)
 

@@ -23,7 +23,7 @@ def need_mlflow(what: str) -> None:
         raise CoveyError(f"{what} needs MLflow. Install Covey with its `pipeline` extra.")
 
 
-def load(place: str) -> "Model":
+def load(place: str) -> Model:
     """Read a model from a folder or from `models:/NAME@champion`."""
     if not place.startswith(_REGISTERED):
         from covey.model.saving.storage import load_model
@@ -81,7 +81,7 @@ def cache(arguments: Namespace) -> None:
     print(f"{disk_cache.VARIABLE} sets the limit, and 0 turns the cache off.")
 
 
-def _edit(place: str, title: str, change: Callable[["Model"], "Model"]) -> None:
+def _edit(place: str, title: str, change: Callable[[Model], Model]) -> None:
     if not place.startswith(_REGISTERED):
         from covey.model.saving.storage import save_model
 

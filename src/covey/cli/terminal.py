@@ -69,7 +69,7 @@ def progress_bars() -> Iterator[None]:
         yield
 
 
-def print_assignment(assignment: "Assignment", scores: Mapping[str, float]) -> None:
+def print_assignment(assignment: Assignment, scores: Mapping[str, float]) -> None:
     """Print the themes, the largest clusters, the totals, any scores, and what changed."""
     clusters, rows = assignment.clusters, assignment.rows
     subjects = clusters[~clusters["aside"]]
@@ -98,7 +98,7 @@ def print_assignment(assignment: "Assignment", scores: Mapping[str, float]) -> N
         print(f"{row['change']:<8} {row['cluster']:>4}  {row['name']}  {row['detail']}".rstrip())
 
 
-def _print_table(first: str, last: str, rows: "pd.DataFrame", total: int) -> None:
+def _print_table(first: str, last: str, rows: pd.DataFrame, total: int) -> None:
     """Print rows of a number, a size and a name, under the titles `first` and `last`."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
     for title in (first, "size", "share"):

@@ -1,15 +1,15 @@
 """Array types, and the few operations that treat dense and sparse rows alike."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-Array: TypeAlias = NDArray[Any]
-Sparse: TypeAlias = Any  # scipy.sparse.csr_matrix; SciPy ships no annotations
-Matrix: TypeAlias = Array | Sparse
+type Array = NDArray[Any]
+type Sparse = Any  # scipy.sparse.csr_matrix; SciPy ships no annotations
+type Matrix = Array | Sparse
 
 
 def squared_norms(rows: Matrix) -> Array:

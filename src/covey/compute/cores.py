@@ -6,13 +6,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
 from functools import cache
-from typing import TypeVar
 
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
-
-Piece = TypeVar("Piece")
-Result = TypeVar("Result")
 
 _limiting_blas = threading.Lock()
 
@@ -24,7 +20,7 @@ def core_count() -> int:
 
 
 @contextmanager
-def meanwhile(work: Callable[[], Result]) -> Iterator[Future[Result]]:
+def meanwhile[Result](work: Callable[[], Result]) -> Iterator[Future[Result]]:
     """Run `work` in a thread beside the block, which it or `work` should spend outside the GIL."""
     with ThreadPoolExecutor(1) as pool:
         outcome = pool.submit(copy_context().run, work)
@@ -46,7 +42,9 @@ def _one_blas_thread() -> Iterator[None]:
         yield
 
 
-def on_all_cores(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> Iterator[Result]:
+def on_all_cores[Piece, Result](
+    work: Callable[[Piece], Result], pieces: Sequence[Piece]
+) -> Iterator[Result]:
     """Yield `work(piece)` in order, from one thread per core. `work` must release the GIL."""
     if len(pieces) < 2:
         yield from map(work, pieces)

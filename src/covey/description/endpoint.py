@@ -55,7 +55,7 @@ def endpoint_writer(model: str, url: str) -> Callable[[str], str]:
             raise failure(str(error.__cause__ or error)) from None
         try:
             return _reply_in(json.loads(body)["choices"][0])
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except ValueError, LookupError, TypeError, AttributeError:
             raise failure(f"this is not a chat completion: {body}") from None
 
     return write

@@ -57,7 +57,7 @@ class Describer:
         for merits, row in zip(candidates, central, strict=True):
             merits |= {} if merits else {_opening(self.cleaned[row]): 0}
         names = choose_names(candidates, self._judge(centres), [*taken, NO_SUBJECT])
-        terms = list(map(keywords, wordings, scores))
+        terms = list(map(keywords, wordings, scores, strict=True))
         names = self._widened(names, terms, members, taken)
         is_aside = np.arange(len(members)) == aside
         return pd.DataFrame(
@@ -129,7 +129,7 @@ class Describer:
         """Return the starts of the first texts, which their hashes make a random sample."""
         texts = dict.fromkeys(_start(self.cleaned[row]) for row in rows[: 2 * _NAMING_TEXTS])
         fits = np.cumsum(list(map(len, texts))) <= _NAMING_CHARACTERS
-        return list(texts)[: min(_NAMING_TEXTS, fits.sum())]
+        return list(texts)[: min(_NAMING_TEXTS, int(fits.sum()))]
 
 
 def _members(labels: Array) -> list[Array]:

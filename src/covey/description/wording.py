@@ -24,7 +24,7 @@ class Wording:
     whole: Counter[Key] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, texts: Sequence[str], finder: PhraseFinder) -> "Wording":
+    def of(cls, texts: Sequence[str], finder: PhraseFinder) -> Wording:
         wording = cls(len(texts))
         for text in texts:
             for key, form, is_whole in finder.phrases(text):

@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar, cast
+from typing import Any, BinaryIO, cast
 
 import numpy as np
 from scipy import sparse
@@ -24,8 +24,6 @@ import covey
 from covey.disk.bundle import DAMAGE, read_checked, write_checked
 from covey.disk.files import cache_folder, folder_stamp, replacing
 from covey.messages.errors import CoveyError
-
-Work = TypeVar("Work", bound=Callable[..., Any])
 
 VARIABLE = "COVEY_VECTOR_CACHE_MB"
 DEFAULT_MB = 2000
@@ -120,7 +118,7 @@ def mark_used(path: Path) -> None:
         os.utime(path)
 
 
-def remembered(work: Work) -> Work:
+def remembered[Work: Callable[..., Any]](work: Work) -> Work:
     """Keep what a pure function returns, if its first argument has many rows.
 
     It may return an array, a CSR matrix, or a tuple of those and JSON values. The key is a hash of

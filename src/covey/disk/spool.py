@@ -9,24 +9,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from operator import eq
-from typing import Any, TypeVar
+from typing import Any
 
 from covey.messages.errors import CoveyError
-
-Item = TypeVar("Item")
 
 IN_MEMORY = 50_000
 _BLOCK = 64  # items are stored and read this many at a time
 
 
-def spooled(items: Iterable[Item]) -> Sequence[Item]:
+def spooled[Item](items: Iterable[Item]) -> Sequence[Item]:
     """Return strings, or lists or dicts of them, as a list if they are few."""
     rest = iter(items)
     first = list(islice(rest, IN_MEMORY + 1))
     return first if len(first) <= IN_MEMORY else Spool(chain(first, rest))
 
 
-class View(Sequence[Item]):
+class View[Item](Sequence[Item]):
     """A sequence whose items are worked out from their positions. A slice of it is a list."""
 
     def __init__(self, size: int, item: Callable[[int], Item]) -> None:
@@ -46,14 +44,16 @@ class View(Sequence[Item]):
 
     def __eq__(self, other: object) -> bool:
         return (
-            isinstance(other, list | View) and len(self) == len(other) and all(map(eq, self, other))
+            isinstance(other, list | View)
+            and len(self) == len(other)
+            and all(map(eq, self, other, strict=True))
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return list, (), None, iter(self)
 
 
-class Spool(View[Item]):
+class Spool[Item](View[Item]):
     """Items in a file that has no name, and so is gone with the process."""
 
     def __init__(self, items: Iterator[Item]) -> None:

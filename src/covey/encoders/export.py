@@ -64,7 +64,7 @@ def export(original: Original, folder: Path) -> str | None:
                 prompt: OnnxEncoder(folder, prompt, folder.name).compute(_CHECKS)
                 for prompt in profile.probes
             }
-    except (OSError, MemoryError):
+    except OSError, MemoryError:
         raise  # says nothing about the model, so it must not be remembered
     except Exception as error:
         return f"it cannot be exported ({first_line(error)})."

@@ -40,7 +40,7 @@ class Pretrained:
             return profile.probes[prompt]
         return Pretrained(self.name, profile.revision)._original().probe(prompt)
 
-    def encoder(self, prompt: str) -> "OnnxEncoder | TorchEncoder":
+    def encoder(self, prompt: str) -> OnnxEncoder | TorchEncoder:
         """Return an encoder that puts `prompt` before each text."""
         if export := self._faithful_export():
             return _onnx_encoder(export.folder, export.checksum, prompt)
@@ -62,7 +62,7 @@ class Pretrained:
 
 
 @lru_cache(maxsize=_MOST_OPEN)
-def _onnx_encoder(folder: Path, checksum: str, prompt: str) -> "OnnxEncoder":
+def _onnx_encoder(folder: Path, checksum: str, prompt: str) -> OnnxEncoder:
     from covey.encoders.onnx_encoder import OnnxEncoder
 
     return OnnxEncoder(folder, prompt, hash_of([checksum, prompt]))

@@ -15,6 +15,7 @@ from covey.compute.arrays import Array
 from covey.disk.bundle import DAMAGE, read_checked, write_checked
 from covey.disk.disk_cache import write_if_possible
 from covey.disk.files import HASH_GLOB, cache_folder, hash_of
+from covey.encoders.gensim_parts import gensim_part
 from covey.messages.errors import CoveyError
 from covey.text.terms import index_of
 
@@ -63,8 +64,7 @@ def _download(name: str) -> Path:
     remedy = f"Set {VARIABLE}, or the parameter word_vectors, to a GloVe or word2vec file."
     if Path(name).name != name or name.endswith((".txt", ".gz", ".bin", ".vec")):
         raise CoveyError(f"There is no file {name}. {remedy}")
-    from gensim import downloader
-
+    downloader = gensim_part("downloader")
     try:
         with redirect_stdout(sys.stderr):  # its progress bar
             return Path(downloader.load(name, return_path=True))
@@ -73,14 +73,13 @@ def _download(name: str) -> Path:
 
 
 def _parse(path: Path) -> dict[str, Any]:
-    from gensim.models import KeyedVectors
-
+    read = gensim_part("models").KeyedVectors.load_word2vec_format
     try:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
             first, second = file.readline().split(), file.readline(100_000)
         header = len(first) == 2 and all(part.isdigit() for part in first)
         binary = header and not second.partition(b" ")[2].isascii()
-        model = KeyedVectors.load_word2vec_format(str(path), binary=binary, no_header=not header)
+        model = read(str(path), binary=binary, no_header=not header)
     except (OSError, EOFError, ValueError, StopIteration) as error:
         raise CoveyError(
             f"{path} is not a GloVe or word2vec file ({error}). Name another."

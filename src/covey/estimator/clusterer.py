@@ -116,7 +116,7 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
         examples: Any = None,
         descriptions: Mapping[str, str] | None = None,
         ignore: Any = None,
-        inherit: "TextClusterer | None" = None,
+        inherit: TextClusterer | None = None,
         source: str | None = None,
     ) -> Self:
         """Find and name the clusters.

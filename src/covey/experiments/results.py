@@ -75,12 +75,12 @@ class Result:
         write_json(folder / "result.json", asdict(self))
 
     @classmethod
-    def read(cls, folder: Path) -> "Result":
+    def read(cls, folder: Path) -> Result:
         """Read what `write` wrote."""
         content = read_json(folder / "result.json")
         return cls(**content | {"trial": Trial(**content["trial"])})
 
     @classmethod
-    def find(cls, folder: Path) -> "Result | None":
+    def find(cls, folder: Path) -> Result | None:
         """Read the result in `folder`, if a trial has ended there."""
         return cls.read(folder) if (folder / "result.json").exists() else None

@@ -1,13 +1,12 @@
 """Check a part of params.yaml against a pydantic dataclass, and word what is wrong with it."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError
 
 from covey.messages.errors import CoveyError, check_choice
 from covey.remote.logins import without_logins
 
-Section = TypeVar("Section")
 STRICT = ConfigDict(strict=True)
 
 
@@ -35,7 +34,7 @@ Entries = Annotated[
 ]
 
 
-def checked(kind: type[Section], owner: str, settings: Any, **implied: Any) -> Section:
+def checked[Section](kind: type[Section], owner: str, settings: Any, **implied: Any) -> Section:
     """Return the `settings` of `owner` as a `kind`. `implied` fields are not for users to set."""
     if not isinstance(settings, dict):
         raise CoveyError(f"`{owner}` must map settings to values, as in `{owner}: {{}}`.")

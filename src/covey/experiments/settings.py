@@ -9,7 +9,7 @@ from pydantic import Field
 from pydantic.dataclasses import dataclass
 
 from covey.experiments.results import Trial
-from covey.experiments.sections import STRICT, Entries, Section, Seeds, checked
+from covey.experiments.sections import STRICT, Entries, Seeds, checked
 from covey.messages.errors import CoveyError, unknown
 from covey.methods.registry import module_of
 from covey.reading.catalog import catalog
@@ -40,7 +40,7 @@ class Settings:
         """Return every trial of the comparison."""
         return [self.trial(dataset, name) for dataset in self.datasets for name in self.methods]
 
-    def section(self, name: str, kind: type[Section]) -> Section:
+    def section[Section](self, name: str, kind: type[Section]) -> Section:
         """Check an optional section."""
         return checked(kind, name, self.sections.get(name) or {})
 

@@ -103,7 +103,7 @@ class Tree:
         self.sizes = np.bincount(self.leaves)
         self.merges = merge_order(self.centres, self.sizes, EXPONENT)
 
-    def merged_by(self, exponent: float) -> "Tree":
+    def merged_by(self, exponent: float) -> Tree:
         """Return the tree that another exponent builds over the same leaves."""
         if exponent == EXPONENT:
             return self

@@ -42,7 +42,7 @@ class WordModel:
         self._lifts.data = np.log1p(counts.data / np.repeat(self._prior, np.diff(counts.indptr)))
 
     @classmethod
-    def of(cls, present: Sparse, labels: Array) -> "WordModel":
+    def of(cls, present: Sparse, labels: Array) -> WordModel:
         """Count the words of the texts in each group."""
         return cls((membership(labels, labels.max() + 1) @ present).T.tocsr())
 

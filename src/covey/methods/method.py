@@ -114,17 +114,17 @@ class Method:
             return encoding.encode
         return None
 
-    def pinned(self) -> "Method":
+    def pinned(self) -> Method:
         """Return this method with any encoder loaded, and held to what it is now."""
         return replace(self, encoding=self.encoding and self.encoding.pinned())
 
-    def with_encoder(self, encoder: Any) -> "Method":
+    def with_encoder(self, encoder: Any) -> Method:
         """Return this method with another encoder, if it has one."""
         if self.encoding is None:
             return self
         return replace(self, encoding=self.encoding.with_encoder(encoder))
 
-    def with_steps(self, changed: Callable[[Step], Step]) -> "Method":
+    def with_steps(self, changed: Callable[[Step], Step]) -> Method:
         """Return this method with each step but the encoding replaced by what `changed` gives."""
         parts: dict[str, Any] = {part: list(map(changed, getattr(self, part))) for part in _LISTS}
         return replace(self, **parts)
@@ -200,7 +200,7 @@ class Method:
         }
 
     @classmethod
-    def restored(cls, saved: dict[str, Any]) -> "Method":
+    def restored(cls, saved: dict[str, Any]) -> Method:
         """Return the steps that a model was saved with, whichever its method has today."""
         return cls(
             **{part: list(map(restored, saved[part])) for part in _LISTS},

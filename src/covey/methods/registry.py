@@ -61,7 +61,7 @@ def module_of(method: str) -> str:
     return f"covey.methods.{method.replace('-', '_')}"
 
 
-def builder_of(method: str) -> "Callable[..., Method]":
+def builder_of(method: str) -> Callable[..., Method]:
     """Import a method, which registers its steps, and return the function that builds it."""
     return import_module(module_of(method)).build
 
@@ -72,7 +72,7 @@ def defaults_of(method: str) -> dict[str, Any]:
     return {name: parameter.default for name, parameter in declared.items()}
 
 
-def build_method(method: str, parameters: Mapping[str, Any]) -> "Method":
+def build_method(method: str, parameters: Mapping[str, Any]) -> Method:
     """Return an unfitted method, after checking each parameter against its annotation."""
     build = builder_of(method)
     declared = inspect.signature(build).parameters

@@ -41,7 +41,7 @@ class DistinctTexts:
     def __len__(self) -> int:
         return len(self.digests)
 
-    def take(self, places: Array) -> "DistinctTexts":
+    def take(self, places: Array) -> DistinctTexts:
         """Return some of the texts."""
         return DistinctTexts(
             [self.texts[place] for place in places.tolist()],

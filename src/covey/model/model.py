@@ -38,11 +38,11 @@ class BatchId(NamedTuple):
     source: str | None
 
     @classmethod
-    def of(cls, corpus: Corpus, source: str | None) -> "BatchId":
+    def of(cls, corpus: Corpus, source: str | None) -> BatchId:
         content = corpus.digests.astype("<u8").tobytes() + corpus.counts.astype("<i8").tobytes()
         return cls(hashlib.sha256(content).hexdigest()[:20], source or None)
 
-    def is_among(self, batches: Iterable["BatchId"]) -> bool:
+    def is_among(self, batches: Iterable[BatchId]) -> bool:
         """The one rule for "the same batch": the same texts, unless two sources tell them apart."""
         return any(
             other.content == self.content
@@ -60,7 +60,7 @@ class LastBatch:
     changes: list[Change] = field(default_factory=list)
 
     @classmethod
-    def of(cls, corpus: Corpus, taken_in: Placements) -> "LastBatch":
+    def of(cls, corpus: Corpus, taken_in: Placements) -> LastBatch:
         placed = taken_in.of_texts(corpus)
         return cls(
             corpus.for_each_row(placed.clusters, -1), corpus.for_each_row(placed.confidence, np.nan)
@@ -168,7 +168,7 @@ class Model:
         mentions = sizes + further.astype(np.int64)[self.clusters["cluster"]]
         return self.clusters.assign(size=sizes, theme=list(self.themes.values()), mentions=mentions)
 
-    def recounted(self) -> "Model":
+    def recounted(self) -> Model:
         """Return this model with each cluster's size brought in line with its texts."""
         return replace(self, clusters=self.clusters.assign(size=self._sizes(self.taken_in)))
 

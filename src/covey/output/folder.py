@@ -107,7 +107,7 @@ def _install(folder: Path) -> None:
 def _manifest(folder: Path) -> dict[str, str]:
     try:
         return dict(read_json(folder / MANIFEST))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return {}
 
 

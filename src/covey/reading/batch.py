@@ -35,7 +35,7 @@ class Batch:
     texts: Sequence[str]
     labels: list[str]
     examples: list[str] | None = None
-    dates: "pd.Series | None" = None
+    dates: pd.Series | None = None
     by: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     ignore: dict[str, list[str]] = field(default_factory=dict)
@@ -94,7 +94,7 @@ def read(
 
 def _dates_of(
     table: Table, texts: list[int], name: str | None, order: str | None
-) -> tuple["pd.Series | None", list[str]]:
+) -> tuple[pd.Series | None, list[str]]:
     """Return the dates of the named column, or of one that plainly holds dates, and notes."""
     column = find_column(table, name) if name else date_column(table, texts)
     if column is None:

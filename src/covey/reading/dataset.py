@@ -67,7 +67,7 @@ class LabelledTexts:
                 file.write(json.dumps({"text": text, "label": label}) + "\n")
 
     @classmethod
-    def read(cls, path: Path) -> "LabelledTexts":
+    def read(cls, path: Path) -> LabelledTexts:
         """Read what `write` wrote."""
         table = read_table(path)
         return cls(table.column(0), table.column(1))

@@ -53,7 +53,7 @@ def _values(column: Any) -> list[Any]:
 def _time(column: Any, place: int) -> Any:
     try:
         return column[place].as_py()
-    except (OverflowError, ValueError):  # Python's dates end with the year 9999, and NumPy's do not
+    except OverflowError, ValueError:  # Python's dates end with the year 9999, and NumPy's do not
         return str(column.to_numpy(zero_copy_only=False)[place]).replace("T", " ")
 
 

@@ -35,7 +35,7 @@ def share_model(model: Model, shared: Address) -> Address:
     return address
 
 
-def shards_of(settings: Shards, model: Address) -> list["Shard"]:
+def shards_of(settings: Shards, model: Address) -> list[Shard]:
     """Return a job for each file that the pattern matches, other than the results."""
     out = Address.of(settings.out)
     shards = [

@@ -24,7 +24,7 @@ class Address:
     path: str
 
     @classmethod
-    def of(cls, url: str) -> "Address":
+    def of(cls, url: str) -> Address:
         """Read a path or an fsspec address, so that it means the same from any working folder."""
         *wrappers, source = url.split("::")
         if split_protocol(source)[0] in (None, "file", "local"):
@@ -32,18 +32,18 @@ class Address:
         with _explaining_failure(url):
             return cls(url, url_to_fs(url)[1])
 
-    def __truediv__(self, name: str) -> "Address":
+    def __truediv__(self, name: str) -> Address:
         return replace(self, path=posixpath.join(self.path, name))
 
     @property
     def name(self) -> str:
         return posixpath.basename(self.path)
 
-    def holds(self, other: "Address") -> bool:
+    def holds(self, other: Address) -> bool:
         """Say whether another address lies below this one."""
         return self._server == other._server and other.path.startswith(f"{self.path}/")
 
-    def matches(self) -> dict[str, "Address"]:
+    def matches(self) -> dict[str, Address]:
         """Return the files that this pattern matches, by their paths below its fixed part."""
         root = re.split(r"[*?\[]", self.path)[0].rpartition("/")[0]
         with self._connected() as system:

@@ -41,4 +41,4 @@ def _laid_out(graph: Sparse, sketch: Array) -> Array:
     edge = np.quantile(reach, 0.97)
     offsets *= np.minimum(reach, edge * (1 + 0.2 * np.tanh(5 * (reach / edge - 1)).clip(0))) / reach
     offsets -= offsets.min(axis=0)
-    return offsets / max(offsets.max(), 1e-6)
+    return offsets / max(float(offsets.max()), 1e-6)

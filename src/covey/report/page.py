@@ -38,7 +38,7 @@ class Report:
             data=data.replace("<", "\\u003c").encode(errors="replace").decode(),
         )
 
-    def part(self, section: str) -> "Report":
+    def part(self, section: str) -> Report:
         """Return one section: "map", "clusters", "time", "breakdown" or "labels"."""
         return Report(self.content, section)
 

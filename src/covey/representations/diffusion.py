@@ -95,6 +95,7 @@ class Diffuse(Step):
         )
 
     def transform(self, state: State) -> State:
+        assert state.graph is not None
         return state.adding(
             components=(state.vectors - self.mean_) @ self.axes_,
             vectors=unit_rows(state.graph @ self.before_last_),

@@ -5,10 +5,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from gensim.models import Doc2Vec, Word2Vec
-from gensim.models.doc2vec import TaggedDocument
-from gensim.models.doc2vec_inner import train_document_dbow
 
+from covey.encoders.gensim_parts import gensim_part
 from covey.steps.state import State
 from covey.steps.step import Stage, Step
 from covey.text.terms import count_terms, index_of
@@ -47,7 +45,8 @@ class SkipGram(Step):
 
     def fit(self, state: State) -> State:
         options = _options(state.tokens, self.dimensions, state.seed)
-        model = Word2Vec(_with_a_word(state.tokens), sg=1, window=self.window, **options)
+        train = gensim_part("models").Word2Vec
+        model = train(_with_a_word(state.tokens), sg=1, window=self.window, **options)
         self.words_, self.vectors_ = list(model.wv.index_to_key), model.wv.vectors
         return self.transform(state)
 
@@ -70,17 +69,19 @@ class ParagraphVectors(Step):
     dimensions: int = 128
 
     def fit(self, state: State) -> State:
-        documents = [
-            TaggedDocument(words, [n]) for n, words in enumerate(_with_a_word(state.tokens))
-        ]
-        model = Doc2Vec(documents, dm=0, **_options(state.tokens, self.dimensions, state.seed))
+        doc2vec, tokens = gensim_part("models.doc2vec"), _with_a_word(state.tokens)
+        documents = [doc2vec.TaggedDocument(words, [n]) for n, words in enumerate(tokens)]
+        options = _options(state.tokens, self.dimensions, state.seed)
+        model = doc2vec.Doc2Vec(documents, dm=0, **options)
         self.words_, self.output_ = list(model.wv.index_to_key), model.syn1neg
         self.counts_ = np.array([model.wv.get_vecattr(word, "count") for word in self.words_])
         return self.transform(state)
 
     @cached_property
     def model(self) -> Any:
-        model = Doc2Vec(dm=0, vector_size=self.dimensions, min_count=1, sample=0, sorted_vocab=0)
+        model = gensim_part("models").Doc2Vec(
+            dm=0, vector_size=self.dimensions, min_count=1, sample=0, sorted_vocab=0
+        )
         model.build_vocab_from_freq(dict(zip(self.words_, self.counts_.tolist(), strict=True)))
         rows = index_of(self.words_)
         model.syn1neg = self.output_[[rows[word] for word in model.wv.index_to_key]]
@@ -91,10 +92,11 @@ class ParagraphVectors(Step):
         # its answer would depend on the process and on the texts before this one.
         vectors = np.zeros((len(state.tokens), self.dimensions), np.float32)
         work, unlocked = np.zeros(self.dimensions, np.float32), np.ones(1, np.float32)
+        train_document = gensim_part("models.doc2vec_inner").train_document_dbow
         for row, words in enumerate(state.tokens):
             self.model.random = _Counter()
             for rate in _INFERENCE_RATES:
-                train_document_dbow(
+                train_document(
                     *(self.model, words, [0], rate, work),
                     learn_words=False,
                     learn_hidden=False,

@@ -74,11 +74,11 @@ class State:
     def __init__(self, **fields: Any) -> None:
         vars(self).update(fields)
 
-    def adding(self, **fields: Any) -> "State":
+    def adding(self, **fields: Any) -> State:
         """Return a copy with these fields added or replaced."""
         return State(**vars(self) | fields)
 
-    def take(self, places: Array) -> "State":
+    def take(self, places: Array) -> State:
         """Return some of the texts, with what the user gave for them and their word counts."""
         fields = {name: value for name, value in vars(self).items() if value is not None}
         for name in fields.keys() & _PER_TEXT_LISTS:

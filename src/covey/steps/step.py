@@ -8,7 +8,7 @@ from covey.steps.state import State
 
 DEFAULT_RANK = 30
 
-_REGISTERED: dict[str, type["Step"]] = {}
+_REGISTERED: dict[str, type[Step]] = {}
 
 
 class Stage(StrEnum):
