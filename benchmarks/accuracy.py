@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from inputs import corpus_of as sample_of
 from processes import HERE
 from runs import FEEDBACK, SEEDS, corpus_of, covey_run, name_of_class, peers_run, with_mean
 from tables import publish
@@ -24,6 +25,11 @@ from covey.reading.catalog import catalog
 from covey.reading.dataset import LabelledTexts
 
 PAGE = "accuracy.md"
+#: High effort on the whole catalog would take many hours on two cores.
+EFFORT_CASES = (
+    *("banking77", "tweet", "stackoverflow-3000"),
+    *("searchsnippets-3000", "biomedical-3000", "gnews_t-3000", "agnews-3000"),
+)
 ABLATIONS = {
     "The default": {},
     "No words in the graph": {"word_weight": 0.0},
@@ -144,12 +150,15 @@ def guidance(arguments: argparse.Namespace) -> None:
 
 def effort(arguments: argparse.Namespace) -> None:
     rows = {}
-    for name in arguments.corpora:
-        corpus = corpus_of(name)
+    for name in EFFORT_CASES:
+        corpus = sample_of(name) if "-" in name else corpus_of(name)
+        runs = {"normal": covey_run(corpus), "high": covey_run(corpus, effort="high")}
         rows[name] = {
-            level: np.mean([covey_run(corpus, seed, **parameters)["acc"] for seed in SEEDS])
-            for level, parameters in (("normal", {}), ("high", {"effort": "high"}))
+            f"{score.upper()}, {level}": run[score]
+            for score in ("acc", "ami")
+            for level, run in runs.items()
         }
+        print(name, rows[name], flush=True)
     publish(PAGE, "effort", with_mean(rows))
 
 

@@ -77,7 +77,7 @@ def _add_fitting(add: Any) -> None:
     add("--method", default=Config.method, metavar="NAME", help="see `covey methods`")
     add("--encoder", metavar="NAME", help="sentence-transformers name or folder")
     add("--language", metavar="CODE", help="such as de, or de+en (default: detected)")
-    add("--effort", choices=EFFORTS, default=Config.effort, help="high adds a larger encoder")
+    add("--effort", choices=EFFORTS, default=Config.effort, help="high trains on your texts")
     add("--guide", metavar="COLUMN", help="cluster names on a few rows, to steer by")
     add(
         "--describe", action="append", default=[], metavar="NAME=TEXT", help="a cluster to look for"

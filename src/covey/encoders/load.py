@@ -16,7 +16,7 @@ _AND = " + "  # between the names of encoders whose vectors are put end to end
 #: By whether the corpus is English, and by effort.
 _ENCODERS = {
     (True, "normal"): DEFAULT_ENCODER,
-    (True, "high"): f"{DEFAULT_ENCODER}{_AND}sentence-transformers/all-mpnet-base-v2",
+    (True, "high"): "sentence-transformers/all-mpnet-base-v2",
     (False, "normal"): "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     (False, "high"): "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
 }

@@ -29,13 +29,15 @@ def tune(model: Any, batches: Sequence[list[str]], seed: int) -> list[float]:
     and must pick that partner out of the whole batch.
     """
     model.requires_grad_(False)
+    model[0].auto_model.set_attn_implementation("eager")  # the fused kind doubles a step's time
     optimiser = torch.optim.AdamW(layers_of(model).requires_grad_().parameters(), _LEARNING_RATE)
     steps, random, losses = len(batches), np.random.default_rng(seed), []
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / _WARM_UP, (steps - step) / (1 - _WARM_UP)) / steps
     )
     for texts in batches:
-        vectors = _vectors(model, _masked_tokens(model.tokenizer, texts, random))
+        with torch.autocast("cpu", enabled=_has_bfloat16()):
+            vectors = _vectors(model, _masked_tokens(model.tokenizer, texts, random))
         logits = (vectors @ vectors.T / _TEMPERATURE).fill_diagonal_(-torch.inf)
         partners = torch.arange(len(texts), device=model.device).roll(len(texts) // 2)
         loss = torch.nn.functional.cross_entropy(logits, partners)
@@ -46,6 +48,11 @@ def tune(model: Any, batches: Sequence[list[str]], seed: int) -> list[float]:
         losses.append(loss.item())
         progress.advance(len(losses) / steps)
     return losses
+
+
+def _has_bfloat16() -> bool:
+    """Say whether the processor has 16-bit products, which halve the time of training."""
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _masked_tokens(tokenizer: Any, texts: list[str], random: np.random.Generator) -> list[Array]:
@@ -65,4 +72,4 @@ def _vectors(model: Any, tokens: list[Array]) -> Any:
         )
         features = {**padded.to(model.device), "modality": "text"}
         pieces.append(model(features)["sentence_embedding"])
-    return torch.nn.functional.normalize(torch.cat(pieces)[np.argsort(order)])
+    return torch.nn.functional.normalize(torch.cat(pieces).float()[np.argsort(order)])

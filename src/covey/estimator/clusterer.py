@@ -52,7 +52,7 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
         An ISO 639-1 code, or several as "de+en". It sets the stop words, the stemmer and the
         default encoder. By default it is detected.
     effort : "normal" or "high"
-        "high" adds a larger and much slower encoder.
+        "high" uses a larger encoder and trains the usual one on the texts. It takes minutes.
     method_params : dict, optional
         The method's own parameters, as listed in docs/methods.md.
 

@@ -7,6 +7,7 @@ from covey.grouping.tree_cut import TreeCut
 from covey.messages.errors import CoveyError
 from covey.methods.method import Method, Scaling
 from covey.methods.registry import ZeroOrMore
+from covey.representations.adapt import Adapt
 from covey.representations.bag_of_words import Count, Preprocess, Weight
 from covey.representations.clean import Clean
 from covey.representations.diffusion import Diffuse, NeighbourGraph
@@ -18,6 +19,7 @@ from covey.text.words import PYSTEMMER
 
 def build(
     encoder: EncoderChoice = DEFAULT_ENCODER,
+    adapted_encoder: str | None = None,
     clean: bool = True,
     excerpts: int = MOST,
     budget: ZeroOrMore = Scaling.budget,
@@ -40,6 +42,7 @@ def build(
         encoding=Encode(encoder, excerpts=excerpts),
         screening=Screen(),
         representation=[
+            *([Adapt(adapted_encoder)] if adapted_encoder else []),
             Erase(),
             NeighbourGraph(neighbours, word_weight, hub_penalty),
             Diffuse(rounds, variance_left, dimensions),

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +24,7 @@ class Config:
     n_clusters: int | None = None
     n_themes: int | None = None
     seed: int = 0
-    encoder: "EncoderChoice | None" = None
+    encoder: EncoderChoice | None = None
     language: str | None = None
     effort: str = "normal"
     method_params: Mapping[str, Any] = field(default_factory=dict)
@@ -41,7 +41,7 @@ class Config:
         check_choice("effort", self.effort, EFFORTS)
 
     @classmethod
-    def of(cls, method_params: Mapping[str, Any] | None = None, **settings: Any) -> "Config":
+    def of(cls, method_params: Mapping[str, Any] | None = None, **settings: Any) -> Config:
         """Like the constructor, but `method_params` may hold the encoder, language and effort."""
         parameters = {name: _plain(value) for name, value in (method_params or {}).items()}
         for name in ("encoder", "language", "effort"):
@@ -61,7 +61,7 @@ class Config:
     def has_own_transformer(self) -> bool:
         return hasattr(self.method, "fit_transform")
 
-    def new_method(self, language: str = "en") -> "Method":
+    def new_method(self, language: str = "en") -> Method:
         """Return the unfitted method, with the encoder that suits a corpus in `language`."""
         from covey.encoders.load import DEFAULT_ENCODER, default_encoder
 
@@ -73,12 +73,12 @@ class Config:
                     "Your own transformer takes no encoder or method_params. Leave them out."
                 )
             return custom.build(self.method)
-        defaults, parameters = defaults_of(self.method), dict(self.method_params)
+        defaults, parameters = defaults_of(self.method), self._parameters(language)
         if self.encoder is None and defaults.get("encoder") == DEFAULT_ENCODER:
             parameters["encoder"] = default_encoder(language, self.effort)
         elif self.effort != Config.effort:
             raise CoveyError(
-                "High effort adds a larger encoder. Use it with diffusion, and name no encoder."
+                "High effort chooses the encoders. Use it with diffusion, and name no encoder."
             )
         elif self.encoder is not None:
             if "encoder" not in defaults:
@@ -87,6 +87,19 @@ class Config:
                 )
             parameters["encoder"] = self.encoder
         return build_method(self.method, parameters)
+
+    def with_encoder(self, encoder: EncoderChoice, language: str) -> Config:
+        """Return the same settings, but for an encoder that effort no longer chooses."""
+        parameters = self._parameters(language)
+        return replace(self, encoder=_plain(encoder), effort="normal", method_params=parameters)
+
+    def _parameters(self, language: str) -> dict[str, Any]:
+        """Return the method's parameters. High effort adapts the encoder of normal effort."""
+        from covey.encoders.load import default_encoder
+
+        if self.effort == "high" and "adapted_encoder" in defaults_of(self.method):
+            return {"adapted_encoder": default_encoder(language, "normal"), **self.method_params}
+        return dict(self.method_params)
 
 
 def _plain(value: Any) -> Any:

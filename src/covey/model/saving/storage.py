@@ -1,6 +1,5 @@
 """The saved form of a model: `model.json` and one array file. See docs/saved-models.md."""
 
-import os
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -69,10 +68,8 @@ def load_model(folder: Path, encoder: EncoderChoice | None = None) -> Model:
         ) from error
     if encoder is None or model.method.encoding is None:
         return model
-    # Effort only chooses an encoder, which the user has now done.
-    encoder = os.fspath(encoder) if isinstance(encoder, os.PathLike) else encoder
-    config = replace(model.config, encoder=encoder, effort=Config.effort)
-    return replace(model, config=config, method=model.method.with_encoder(encoder))
+    config = model.config.with_encoder(encoder, model.language)
+    return replace(model, config=config, method=model.method.with_encoder(config.encoder))
 
 
 def check_destination(folder: Path) -> None:

@@ -1,0 +1,72 @@
+"""High effort trains the encoder on the corpus."""
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+
+import covey
+from covey import TextClusterer
+from covey.encoders.load import DEFAULT_ENCODER, encode
+from covey.metrics.agreement import label_scores
+from covey.model.config import Config
+from covey.representations import adapt
+from tests.support import SUBJECTS, planted
+
+TEXTS, LABELS = planted(SUBJECTS, each=12, sentences=1)
+UNSEEN, UNSEEN_LABELS = planted(SUBJECTS, each=3, seed=1, sentences=1)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def small_batches():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(adapt, "_PAIRS", 8)
+        patch.setattr(adapt, "_FEWEST_TEXTS", 32)
+        yield
+
+
+@pytest.fixture(scope="module")
+def model(small_batches):
+    parameters = {"adapted_encoder": DEFAULT_ENCODER}
+    return TextClusterer(n_clusters=4, method_params=parameters).fit(TEXTS)
+
+
+def adapting_step(model):
+    return model.model_.method.representation[0]
+
+
+def test_training_brings_a_subjects_unseen_texts_together(model):
+    def margin(vectors):
+        cosines, alike = np.corrcoef(vectors), np.equal.outer(UNSEEN_LABELS, UNSEEN_LABELS)
+        return cosines[alike].mean() - cosines[~alike].mean()
+
+    pretrained = encode(DEFAULT_ENCODER, UNSEEN)
+    assert margin(adapting_step(model).tuned_vectors(UNSEEN)) > margin(pretrained) + 0.03
+    np.testing.assert_array_equal(encode(DEFAULT_ENCODER, UNSEEN), pretrained)
+    found = [*model.labels_, *model.predict(UNSEEN)]
+    assert label_scores(LABELS + UNSEEN_LABELS, found)["acc"] == 1
+
+
+def test_a_saved_model_keeps_what_the_encoder_learned(model, tmp_path):
+    model.save(tmp_path)
+    loaded = covey.load(tmp_path)
+    np.testing.assert_array_equal(loaded.transform(UNSEEN), model.transform(UNSEEN))
+    assert loaded.assign(UNSEEN).equals(model.assign(UNSEEN))
+
+
+def test_a_seed_repeats_the_training_and_a_recut_trains_too(model):
+    losses = adapting_step(model).losses_
+    assert adapting_step(clone(model).fit(TEXTS)).losses_ == pytest.approx(losses, rel=1e-3)
+    assert len(adapting_step(model.recut(TEXTS, 3)).losses_) == len(losses) == 12
+
+
+def test_too_few_texts_train_nothing_and_the_run_says_so(model, caplog):
+    with caplog.at_level("INFO", "covey"):
+        assert adapting_step(clone(model).fit(TEXTS[::2])).weights_ is None
+    assert "not adapted" in caplog.text
+
+
+@pytest.mark.parametrize(("language", "encoder"), [("en", "all-MiniLM"), ("de", "multilingual")])
+def test_high_effort_adapts_the_languages_encoder_even_after_a_move(language, encoder):
+    config = Config(effort="high")
+    for settings in (config, config.with_encoder("a/moved/folder", language)):
+        assert encoder in settings.new_method(language).representation[0].encoder
