@@ -6,7 +6,9 @@ from sklearn.base import clone
 
 import covey
 from covey import TextClusterer
-from covey.encoders.load import DEFAULT_ENCODER, encode
+from covey.encoders.load import DEFAULT_ENCODER
+from covey.encoders.original import load_original
+from covey.encoders.tuning import tune
 from covey.metrics.agreement import label_scores
 from covey.model.config import Config
 from covey.representations import adapt
@@ -34,15 +36,23 @@ def adapting_step(model):
     return model.model_.method.representation[0]
 
 
-def test_training_brings_a_subjects_unseen_texts_together(model):
-    def margin(vectors):
-        cosines, alike = np.corrcoef(vectors), np.equal.outer(UNSEEN_LABELS, UNSEEN_LABELS)
-        return cosines[alike].mean() - cosines[~alike].mean()
+def test_training_brings_paired_texts_together_whatever_they_meant_before():
+    texts, encoder = TEXTS[::4], load_original(DEFAULT_ENCODER).model
 
-    pretrained = encode(DEFAULT_ENCODER, UNSEEN)
-    assert margin(adapting_step(model).tuned_vectors(UNSEEN)) > margin(pretrained) + 0.03
-    np.testing.assert_array_equal(encode(DEFAULT_ENCODER, UNSEEN), pretrained)
-    found = [*model.labels_, *model.predict(UNSEEN)]
+    def partners_found():
+        cosines = np.corrcoef(encoder.encode(texts)) - 2 * np.eye(12)
+        return (cosines.argmax(axis=1) == np.roll(np.arange(12), 6)).sum()
+
+    assert partners_found() == 0
+    tune(encoder, [texts] * 40, seed=0)
+    assert partners_found() >= 8
+
+
+def test_a_fit_trains_a_copy_of_the_encoder_and_places_unseen_texts(model):
+    pretrained = load_original(DEFAULT_ENCODER).model.encode(UNSEEN)
+    assert (adapting_step(model).tuned_vectors(UNSEEN) * pretrained).sum(axis=1).max() < 0.97
+    assert (model.embed(UNSEEN) * pretrained).sum(axis=1).min() > 0.97
+    found = np.r_[model.labels_, model.predict(UNSEEN)]
     assert label_scores(LABELS + UNSEEN_LABELS, found)["acc"] == 1
 
 
