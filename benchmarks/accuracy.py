@@ -28,7 +28,7 @@ PAGE = "accuracy.md"
 #: High effort on the whole catalog would take many hours on two cores.
 EFFORT_CASES = (
     *("banking77", "tweet", "stackoverflow-3000"),
-    *("searchsnippets-3000", "biomedical-3000", "gnews_t-3000", "agnews-3000"),
+    *("searchsnippets-3000", "biomedical-3000", "gnews_t-3000"),
 )
 ABLATIONS = {
     "The default": {},

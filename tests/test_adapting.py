@@ -8,7 +8,7 @@ import covey
 from covey import TextClusterer
 from covey.encoders.load import DEFAULT_ENCODER
 from covey.encoders.original import load_original
-from covey.encoders.tuning import tune
+from covey.encoders.tuning import Pairs, tune
 from covey.metrics.agreement import label_scores
 from covey.model.config import Config
 from covey.representations import adapt
@@ -44,8 +44,13 @@ def test_training_brings_paired_texts_together_whatever_they_meant_before():
         return (cosines.argmax(axis=1) == np.roll(np.arange(12), 6)).sum()
 
     assert partners_found() == 0
-    tune(encoder, [texts] * 40, seed=0)
+    tune(encoder, [Pairs(texts, np.arange(12))] * 40, seed=0)
     assert partners_found() >= 8
+
+
+def test_texts_of_one_group_are_not_pushed_apart():
+    encoder = load_original(DEFAULT_ENCODER).model
+    assert tune(encoder, [Pairs(TEXTS[:4], np.zeros(4))], seed=0) == [0]
 
 
 def test_a_fit_trains_a_copy_of_the_encoder_and_places_unseen_texts(model):

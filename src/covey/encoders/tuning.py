@@ -1,6 +1,7 @@
 """Fine-tune a sentence encoder's layers, so that it puts given pairs of texts close together."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -22,11 +23,19 @@ def layers_of(model: Any) -> Any:
     return model[0].auto_model.encoder
 
 
-def tune(model: Any, batches: Sequence[list[str]], seed: int) -> list[float]:
+@dataclass(frozen=True)
+class Pairs:
+    """A batch. Each text of the first half is paired with the one at its place in the second."""
+
+    texts: list[str]
+    groups: Array
+
+
+def tune(model: Any, batches: Sequence[Pairs], seed: int) -> list[float]:
     """Train in place, and return each step's loss.
 
-    Each text in the first half of a batch is paired with the one at its place in the second half,
-    and must pick that partner out of the whole batch.
+    Each text must pick out its partner among the batch's texts of other groups. With its own
+    group among the wrong answers, training would tear a large subject apart.
     """
     model.requires_grad_(False)
     model[0].auto_model.set_attn_implementation("eager")  # the fused kind doubles a step's time
@@ -35,11 +44,14 @@ def tune(model: Any, batches: Sequence[list[str]], seed: int) -> list[float]:
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / _WARM_UP, (steps - step) / (1 - _WARM_UP)) / steps
     )
-    for texts in batches:
+    for batch in batches:
         with torch.autocast("cpu", enabled=_has_bfloat16()):
-            vectors = _vectors(model, _masked_tokens(model.tokenizer, texts, random))
-        logits = (vectors @ vectors.T / _TEMPERATURE).fill_diagonal_(-torch.inf)
-        partners = torch.arange(len(texts), device=model.device).roll(len(texts) // 2)
+            vectors = _vectors(model, _masked_tokens(model.tokenizer, batch.texts, random))
+        places = torch.arange(len(vectors), device=model.device)
+        partners = places.roll(len(places) // 2)
+        left_out = torch.as_tensor(np.equal.outer(batch.groups, batch.groups), device=model.device)
+        left_out[places, partners] = False
+        logits = (vectors @ vectors.T / _TEMPERATURE).masked_fill(left_out, -torch.inf)
         loss = torch.nn.functional.cross_entropy(logits, partners)
         optimiser.zero_grad()
         loss.backward()

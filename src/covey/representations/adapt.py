@@ -3,28 +3,33 @@
 import logging
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from covey.compute import devices
-from covey.compute.arrays import Array, Sparse, unit_rows
+from covey.compute.arrays import Array, unit_rows
 from covey.encoders.original import load_original
-from covey.representations.diffusion import NeighbourGraph
+from covey.grouping.mixture import Refine
+from covey.grouping.tree_cut import TreeCut
+from covey.representations.diffusion import Diffuse, NeighbourGraph
 from covey.representations.erase import Erase
 from covey.steps.state import State
 from covey.steps.step import Stage, Step
 from covey.text.excerpts import excerpts, excerpts_of
 
+if TYPE_CHECKING:
+    from covey.encoders.tuning import Pairs
+
 _PAIRS = 64  # in a batch
-_FEWEST_TEXTS = 4 * _PAIRS  # among fewer, most of a batch's wrong answers would be neighbours too
+_FEWEST_TEXTS = 4 * _PAIRS  # fewer would give under eight steps of training
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
 class Adapt(Step):
-    """Tune a copy of `encoder` to tell each text's neighbours from other texts.
+    """Tune a copy of `encoder` to tell each text's neighbours from the texts of other groups.
 
     Its vectors go beside the pretrained ones, which keep what the corpus could not teach. Training
     takes `epochs` pairs for each text, and stops after `most_batches`.
@@ -45,11 +50,9 @@ class Adapt(Step):
         from covey.encoders.tuning import layers_of, tune
         from covey.representations.training import weights_of
 
-        graph = NeighbourGraph().fit(Erase().fit(state)).graph
-        assert graph is not None
-        original = load_original(self.encoder)
+        batches, original = self._batches(_grouped(state)), load_original(self.encoder)
         model = original.model.to(devices.device())
-        self.losses_ = tune(model, self._batches(state.texts, graph, state.seed), state.seed)
+        self.losses_ = tune(model, batches, state.seed)
         self.revision_ = original.revision
         self.weights_ = {n: w.astype(np.float16) for n, w in weights_of(layers_of(model)).items()}
         return self.transform(state)
@@ -78,15 +81,29 @@ class Adapt(Step):
         with_weights(layers_of(model), self.weights_)
         return model
 
-    def _batches(self, texts: list[str], graph: Sparse, seed: int) -> list[list[str]]:
-        """Return batches of linked texts, drawn by weight. A long text gives one passage."""
-        random, links = np.random.default_rng(seed), graph.tocoo()
+    def _batches(self, grouped: State) -> list[Pairs]:
+        """Return batches of linked texts of one group each. A long text gives one passage."""
+        from covey.encoders.tuning import Pairs
+
+        assert grouped.graph is not None
+        random, links = np.random.default_rng(grouped.seed), grouped.graph.tocoo()
+        texts, groups = grouped.texts, grouped.groups
         count = min(self.most_batches, self.epochs * len(texts) // _PAIRS)
-        weights = links.data.astype(np.float64)
+        weights = links.data.astype(np.float64) * (groups[links.row] == groups[links.col])
+        if not weights.any():  # every text is a group of its own
+            weights = links.data.astype(np.float64)
         drawn = random.choice(links.nnz, (count, _PAIRS), p=weights / weights.sum())
 
         def passage(place: int) -> str:
             passages = excerpts(texts[place])
             return passages[random.integers(len(passages))]
 
-        return [list(map(passage, [*links.row[batch], *links.col[batch]])) for batch in drawn]
+        batches = np.hstack([links.row[drawn], links.col[drawn]])
+        return [Pairs(list(map(passage, places)), groups[places]) for places in batches]
+
+
+def _grouped(state: State) -> State:
+    """Return a first grouping, by the pretrained vectors alone."""
+    for step in (Erase(), NeighbourGraph(), Diffuse(), TreeCut(), Refine()):
+        state = step.fit(state)
+    return state
