@@ -128,4 +128,5 @@ def pipeline() -> dict:
         return {title: measure(command, folder) for title, command in commands.items()}
 
 
-DOORS = start, rerun, assign, served, pipeline
+DOORS = start, rerun, served, pipeline
+SLOW_DOORS = (assign,)

@@ -13,7 +13,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
-from doors import DOORS
+from doors import DOORS, SLOW_DOORS
 from encoder_rate import rates
 from inputs import corpus_of
 from processes import HERE, bertopic_python, kept, measure
@@ -33,12 +33,13 @@ CASES = {
     "stackoverflow-200000": PEERS[:1],
     "stackoverflow-1000000": (),
     "20ng-2000": PEERS,
-    "20ng": PEERS[:1],
 }
+#: The inputs that only --all runs.
+SLOW_CASES = ("20ng",)
 ENCODED = ("stackoverflow-5000", "20ng-500")
 STAGES = {
     **dict.fromkeys(["clean", "preprocess", "count", "weight"], "words"),
-    **dict.fromkeys(["diffuse", "merge tree", "refine"], "group"),
+    **dict.fromkeys(["screen", "erase", "diffuse", "merge tree", "refine"], "group"),
     "report": "report and write",
 }
 
@@ -99,11 +100,10 @@ def beside_peers(cases: dict[str, tuple[str, ...]], env: Path) -> pd.DataFrame:
 
 
 def peers(arguments: argparse.Namespace) -> None:
-    cases = {
-        case: ("diffusion", *(PEERS if arguments.all else usual)) for case, usual in CASES.items()
-    }
+    chosen = dict.fromkeys([*CASES, *SLOW_CASES], PEERS) if arguments.all else CASES
+    cases = {case: ("diffusion", *programs) for case, programs in chosen.items()}
     publish(PAGE, "peers", beside_peers(cases, arguments.env))
-    seconds = pd.DataFrame({c: cell(c, "diffusion", arguments.env)["stages"] for c in CASES})
+    seconds = pd.DataFrame({c: cell(c, "diffusion", arguments.env)["stages"] for c in cases})
     stages = seconds.groupby(lambda name: STAGES.get(name, name), sort=False).sum()
     publish(PAGE, "stages", stages.rename_axis("Stage"))
 
@@ -116,7 +116,7 @@ def papers(arguments: argparse.Namespace) -> None:
 def doors(arguments: argparse.Namespace) -> None:
     rows = {}
     warm_up("diffusion", arguments.env)
-    for door in DOORS:
+    for door in [*DOORS, *(SLOW_DOORS if arguments.all else ())]:
         rows |= kept("speed", [door.__name__], door)
     table = pd.DataFrame(rows).T.rename_axis("Work")
     table = pd.DataFrame(
@@ -137,7 +137,7 @@ def main() -> None:
     parts = {part.__name__: part for part in (peers, encoder, doors, papers)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="some tables")
-    parser.add_argument("--all", action="store_true", help="every peer at every size: many hours")
+    parser.add_argument("--all", action="store_true", help="every peer and input: many hours")
     parser.add_argument("--env", type=Path, default=HERE / ".venv", help="the peers' environment")
     arguments = parser.parse_args()
     for name in arguments.only:
