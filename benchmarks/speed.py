@@ -63,7 +63,8 @@ def run(program: str, corpus: LabelledTexts, env: Path) -> dict:
             command = [sys.executable, HERE / "covey_timed.py", stages, "cluster", source]
             costs = measure([*command, "--method", program, "--out", folder])
             costs["stages"] = read_json(stages)
-        clusters = pd.read_csv(answers, skip_blank_lines=False)["cluster"].fillna(-1).to_numpy(int)
+        table = pd.read_csv(answers, usecols=["cluster"], skip_blank_lines=False)
+    clusters = table["cluster"].fillna(-1).to_numpy(int)
     # A peer's outliers (-1) are scored as one more cluster.
     ami = 100 * label_scores(corpus.labels, clusters + 1)["ami"]
     return costs | {"ami": ami, "clusters": len(set(clusters) - {-1})}
