@@ -69,32 +69,46 @@ experiments:
 
   short-clustering:
     protocol: inductive-clustering
-    train_shares: [0.9]
-    seeds: [0, 1]
-    datasets:
-      tweet: {k: classes, seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}
+    seeds: &ten-runs [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+    datasets: &short-corpora
+      tweet: {k: classes}
       gnews_t: {k: classes}
-      gnews_s: {k: classes, seeds: [0]}
-      gnews_ts: {k: classes, seeds: [0]}
+      gnews_s: {k: classes}
+      gnews_ts: {k: classes}
     methods: *short-methods
 
+  idrl-pretrained:
+    protocol: inductive-clustering
+    datasets: *short-corpora
+    methods:
+      idrl-encoder: {method: idrl, features: encoder}
+
+  idrl-no-k:
+    seeds: [0]
+    datasets: *short-corpora
+    methods:
+      k-given: {method: idrl}
+      k-chosen: {method: idrl, k: null}
+
   idrl-departures:
-    protocol: classification
+    protocol: inductive-clustering
+    seeds: *ten-runs
     datasets: &tweet
       tweet: {k: classes}
     methods:
       idrl: {}
-      literal: {method: idrl, activation: sigmoid, squash_output: true, root_weight: false,
-                score_scale: 1.0, learning_rate: 0.001, normalise_features: false,
-                edge_weights: count, idf: false}
+      literal: {method: idrl, activation: sigmoid, squash_output: true, score_scale: 1.0,
+                learning_rate: 0.001, normalise_features: false, edge_weights: binary,
+                strengths: false, spelling: false, window: 2, rank: 89, max_words: 10000000}
       sigmoid-layers: {method: idrl, activation: sigmoid, squash_output: true}
-      no-root-weight: {method: idrl, root_weight: false}
       unscaled-scores: {method: idrl, score_scale: 1.0}
       rate-0001: {method: idrl, learning_rate: 0.001}
       raw-features: {method: idrl, normalise_features: false}
-      count-edges: {method: idrl, edge_weights: count}
-      no-idf: {method: idrl, idf: false}
+      binary-edges: {method: idrl, edge_weights: binary}
+      equal-words: {method: idrl, strengths: false}
+      no-spelling: {method: idrl, spelling: false}
       window-2: {method: idrl, window: 2}
+      rank-k: {method: idrl, rank: 89}
 
   idrl-dimension-classification:
     protocol: classification
@@ -103,7 +117,7 @@ experiments:
     datasets: *tweet
     methods: {idrl: {}}
     sweep: &dimensions
-      dimensions: [32, 64, 128, 256]
+      dimensions: [100, 128, 160, 190]
 
   idrl-dimension-clustering:
     protocol: inductive-clustering
@@ -114,11 +128,7 @@ experiments:
   idrl-k:
     protocol: inductive-clustering
     seeds: [0]
-    datasets:
-      tweet: {k: classes}
-      gnews_t: {k: classes}
-      gnews_s: {k: classes}
-      gnews_ts: {k: classes}
+    datasets: *short-corpora
     methods: {idrl: {}}
     sweep:
       k: [70, 90, 110, 130, 150, 170, 190]

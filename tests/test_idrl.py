@@ -70,7 +70,7 @@ def test_the_literal_layers_equal_the_papers_mean_aggregator():
     np.testing.assert_allclose(found.detach(), expected, atol=1e-5)
 
 
-def test_the_default_layer_adds_the_word_itself_to_the_weighted_mean():
+def test_a_root_weight_adds_the_word_itself_to_the_weighted_mean():
     graph, features = random_graph(8, 2), np.random.default_rng(0).random((8, 3), np.float32)
     network = Sage(3, 4, "tanh", squash_output=False, root_weight=True)
     first = network.layers[0].requires_grad_(False)
@@ -106,7 +106,8 @@ def test_training_lowers_the_loss_and_stops_by_itself(model):
     assert len(curve) < 100
 
 
-def test_an_unseen_word_contributes_what_its_neighbours_say(model):
+def test_an_unseen_word_contributes_what_its_neighbours_say():
+    model = TextClusterer("idrl", 3, method_params={"window": 5, "spelling": False}).fit(TEXTS)
     plain, by_oven, by_rocket = model.transform(
         [
             "oven flour butter dough sugar garlic orbit planet comet lunar nebula rocket",
@@ -120,6 +121,13 @@ def test_an_unseen_word_contributes_what_its_neighbours_say(model):
     assert by_rocket @ leaning < plain @ leaning - 0.02
 
 
+def test_texts_that_share_an_unseen_word_come_together_in_any_batch(model):
+    cooking, space, other = model.transform(["oven zyzzyva", "rocket zyzzyva", "rocket quokka"])
+    assert cooking @ space > cooking @ other + 0.03
+    np.testing.assert_allclose(model.transform(["rocket zyzzyva"])[0], space, atol=1e-6)
+    assert np.linalg.norm(model.transform(["zyzzyva"])) == pytest.approx(1)
+
+
 def test_the_vertex_features_can_be_swapped():
     ranks = []
 
@@ -127,7 +135,7 @@ def test_the_vertex_features_can_be_swapped():
         ranks.append(rank)
         return adjacency.toarray()
 
-    for features in ("svd", own):
+    for features in ("svd", "encoder", own):
         swapped = TextClusterer("idrl", 3, method_params={"features": features}).fit(TEXTS)
         assert list(swapped.clusters_["size"]) == [30, 30, 30]
-    assert ranks == [3]
+    assert ranks == [19]  # twice the root of 90 texts

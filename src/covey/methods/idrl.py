@@ -11,6 +11,7 @@ from covey.representations.idrl.word_graph import WordGraph
 
 def build(
     window: int = WordGraph.window,
+    max_words: int = WordGraph.max_words,
     edge_weights: str = VertexFeatures.edge_weights,
     features: str | Extractor = VertexFeatures.features,
     rank: int | None = None,
@@ -25,6 +26,8 @@ def build(
     learning_rate: float = WordEncoder.learning_rate,
     epochs: ZeroOrMore = WordEncoder.epochs,
     idf: bool = WordEncoder.idf,
+    strengths: bool = WordEncoder.strengths,
+    spelling: bool = WordEncoder.spelling,
 ) -> Method:
     encoder = WordEncoder(
         window=window,
@@ -38,11 +41,13 @@ def build(
         learning_rate=learning_rate,
         epochs=epochs,
         idf=idf,
+        strengths=strengths,
+        spelling=spelling,
     )
     return Method(
-        preprocessing=[Preprocess()],
+        preprocessing=[Preprocess(stem=features != "encoder")],
         representation=[
-            WordGraph(window),
+            WordGraph(window, max_words),
             VertexFeatures(features, rank, alpha, edge_weights, normalise_features),
             encoder,
         ],

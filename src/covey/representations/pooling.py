@@ -6,19 +6,19 @@ from functools import cached_property
 from covey.compute.arrays import squared_norms, stochastic, unit_rows
 from covey.steps.state import State
 from covey.steps.step import Stage, Step
-from covey.text.terms import count_terms, index_of, inverse_frequency, tfidf
+from covey.text.terms import count_terms, index_of, tfidf
 
 
 @dataclass(eq=False)
 class PoolWords(Step):
-    """Sum the vectors that earlier steps learned for a text's words, weighted by TF-IDF."""
+    """Sum the features that earlier steps learned for a text's words, weighted by strength."""
 
     name = "pool"
     stage = Stage.BASELINES
 
     def fit(self, state: State) -> State:
         self.words_, self.vectors_ = state.vocabulary, state.word_vectors
-        self.idf_ = inverse_frequency(count_terms(state.tokens, self.index))
+        self.word_weights_ = state.word_strengths
         return self.transform(state)
 
     @cached_property
@@ -26,7 +26,7 @@ class PoolWords(Step):
         return index_of(self.words_)
 
     def transform(self, state: State) -> State:
-        weights = tfidf(count_terms(state.tokens, self.index), self.idf_)
+        weights = tfidf(count_terms(state.tokens, self.index), self.word_weights_)
         return state.adding(vectors=unit_rows(weights @ self.vectors_))
 
 

@@ -50,6 +50,7 @@ class State:
     idf: Array
     word_graph: Sparse
     word_vectors: Array
+    word_strengths: Array  # how firmly each word belongs to any community of the word graph
 
     # Sentences, for long texts.
     sentences: list[list[str]]

@@ -87,6 +87,11 @@ def _method_from_3(name: str, steps: list[dict[str, Any]]) -> tuple[Any, ...]:
         clean["parameters"]["tidies"] = clean["learned"]["drops_handles_"] = False
     if count := named.get("count"):
         count["learned"]["words_"] = count["learned"].pop("vocabulary_")
+    if words := named.get("encoder training") or named.get("pool"):
+        words["learned"]["word_weights_"] = words["learned"].pop("idf_")
+    if encoder := named.get("encoder training"):
+        encoder["parameters"] |= {"strengths": False, "spelling": False}
+        encoder["learned"]["unseen_weight_"] = float(encoder["learned"]["word_weights_"].min())
     if encode := named.get("encode"):
         budget, held_out = (
             encode["parameters"].pop("budget"),

@@ -1,5 +1,6 @@
 """Step three: train GraphSAGE on the word graph, and pool its word vectors into documents."""
 
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -22,14 +23,17 @@ _FAN_OUT = (25, 10)
 _STEPS_PER_EPOCH = 10
 _PAIRS_PER_STEP = 2048
 _UPDATE_EPOCHS = 3
+_UNSEEN_SHARE = 0.5  # of the mean weight of the words in the fitted texts
 
 
 @dataclass(eq=False)
 class WordEncoder(Step):
     """A document is the weighted sum of its words' vectors, scaled to length 1.
 
-    A fitted word keeps its fitted vector. An unseen word goes through both layers with the words
-    around it in its own text as neighbours, so other texts in the call do not matter.
+    A word weighs by its `strengths`, its `idf`, both or neither. A fitted word keeps its fitted
+    vector. An unseen word goes through both layers with the words around it in its own text as
+    neighbours, so other texts in the call do not matter. That only repeats what those words say, so
+    with `spelling` it also gets a direction of its own, which is the same in every text.
     """
 
     name = "encoder training"
@@ -39,12 +43,14 @@ class WordEncoder(Step):
     dimensions: int = 128
     activation: str = "tanh"
     squash_output: bool = False
-    root_weight: bool = True
+    root_weight: bool = False
     score_scale: float = 5.0
     negatives: int = 5
     learning_rate: float = 0.01
     epochs: int = 100
-    idf: bool = True
+    idf: bool = False
+    strengths: bool = True
+    spelling: bool = True
 
     def __post_init__(self) -> None:
         check_choice("activation", self.activation, ACTIVATIONS)
@@ -62,10 +68,10 @@ class WordEncoder(Step):
         self.counts_.resize(self.counts_.shape[0], len(state.vocabulary))
         self.counts_ = stack([self.counts_, count_terms(state.tokens, self.index)])
         self._train(state, self.weights_, self.learning_rate / 5, min(self.epochs, _UPDATE_EPOCHS))
-        return state.adding(vectors=self._pool(self.counts_, self.idf_, self.vectors_))
+        return state.adding(vectors=self._pool(self.counts_, self.word_weights_, self.vectors_))
 
     def _train(self, state: State, start: dict[str, Array], rate: float, epochs: int) -> None:
-        self.idf_ = inverse_frequency(self.counts_)
+        self._weigh_words(state.word_strengths)
         graph = weigh_edges(state.word_graph, self.edge_weights)
         with training.seeded(state.seed):
             network = self._new_network()
@@ -109,6 +115,15 @@ class WordEncoder(Step):
         self.hidden_ = hidden.cpu().numpy()
         self.vectors_ = network.layer(1, hidden, hidden, everyone).cpu().numpy()
 
+    def _weigh_words(self, strengths: Array) -> None:
+        weights = strengths if self.strengths else np.ones_like(strengths)
+        self.word_weights_ = weights * inverse_frequency(self.counts_) if self.idf else weights
+        if self.spelling:
+            total = self.word_weights_[self.counts_.indices].sum()
+            self.unseen_weight_ = _UNSEEN_SHARE * float(total) / max(1, self.counts_.nnz)
+        else:  # a mere guess weighs as the lightest word
+            self.unseen_weight_ = float(self.word_weights_.min())
+
     def loss_curves(self) -> dict[str, list[float]]:
         return self.curves_
 
@@ -142,14 +157,22 @@ class WordEncoder(Step):
         size, vectors = known + len(unseen), self.vectors_
         if unseen:
             links = co_occurrence(ids, starts, size, self.window)[known:]
-            vectors = np.vstack([vectors, self._unseen_vectors(links)])
-        counts = count_ids(ids, starts, size)
-        # An unseen word's vector is a guess from its context, so it weighs as the commonest word.
-        idf = np.append(self.idf_, np.full(len(unseen), self.idf_.min()))
-        return state.adding(vectors=self._pool(counts, idf, vectors))
+            guesses = self._unseen_vectors(links)
+            if self.spelling:
+                guesses = unit_rows(guesses + self._directions([word for _, word in unseen]))
+            vectors = np.vstack([vectors, guesses])
+        weights = np.append(self.word_weights_, np.full(len(unseen), self.unseen_weight_))
+        return state.adding(vectors=self._pool(count_ids(ids, starts, size), weights, vectors))
 
-    def _pool(self, counts: Sparse, idf: Array, vectors: Array) -> Array:
-        return unit_rows((tfidf(counts, idf) if self.idf else counts) @ vectors)
+    def _pool(self, counts: Sparse, weights: Array, vectors: Array) -> Array:
+        if self.idf or self.strengths:
+            counts = tfidf(counts, weights.astype(np.float32))
+        return unit_rows(counts @ vectors)
+
+    def _directions(self, words: list[str]) -> Array:
+        """Return a random unit vector for each word, seeded by its spelling."""
+        generators = (np.random.default_rng(zlib.crc32(word.encode())) for word in words)
+        return unit_rows(np.array([g.standard_normal(self.dimensions, "f") for g in generators]))
 
     def _unseen_vectors(self, links: Sparse) -> Array:
         """Aggregate for unseen words, whose features are the mean of their fitted neighbours'."""

@@ -8,12 +8,12 @@ import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
 from covey.compute.arrays import Array, Sparse, unit_rows
-from covey.encoders.load import checked_vectors
+from covey.encoders.load import DEFAULT_ENCODER, checked_vectors, encode
 from covey.messages import progress
 from covey.messages.errors import CoveyError, check_choice
 from covey.representations.idrl.word_graph import weigh_edges
 from covey.steps.state import State
-from covey.steps.step import Stage, Step, rank_of
+from covey.steps.step import Stage, Step
 
 #: Takes the adjacency matrix, the rank and a seed; returns one row per word.
 Extractor = Callable[[Sparse, int, int], Array]
@@ -52,9 +52,18 @@ def _svd(adjacency: Sparse, rank: int, seed: int) -> Array:
     return vectors * np.sqrt(values)
 
 
+def _lengths(features: Array) -> Array:
+    return np.linalg.norm(features, axis=1)
+
+
 @dataclass(eq=False)
 class VertexFeatures(Step):
-    """`features` is "nmf", "svd", or an `Extractor` of the user's own."""
+    """`features` is "nmf", "svd", "encoder", or an `Extractor` of the user's own.
+
+    A word's strength is the length of its features. Pretrained features say nothing of this corpus,
+    so they take the length of the word's NMF features. The default `rank` is k or, if that is more,
+    twice the root of the number of texts, since one subject can be several communities of words.
+    """
 
     name = "NMF"
     stage = Stage.NMF
@@ -67,18 +76,21 @@ class VertexFeatures(Step):
 
     def __post_init__(self) -> None:
         if not callable(self.features):
-            check_choice("features", self.features, ["nmf", "svd"])
+            check_choice("features", self.features, ["nmf", "svd", "encoder"])
 
     def fit(self, state: State) -> State:
         adjacency = weigh_edges(state.word_graph, self.edge_weights)
-        rank = rank_of(self.rank, state)
-        if self.features == "nmf":
+        rank = self.rank or max(state.n_clusters or 1, math.ceil(2 * len(state.tokens) ** 0.5))
+        if callable(self.features):
+            features = self.features(adjacency, rank, state.seed)
+        elif self.features == "svd":
+            features = _svd(adjacency, rank, state.seed)
+        else:
             start = random_factors(adjacency, rank, state.seed)
             features = self.factors_ = symmetric_nmf(adjacency, start, self.alpha, self.rounds)
-        else:
-            features = (self.features if callable(self.features) else _svd)(
-                adjacency, rank, state.seed
-            )
+        if self.features == "encoder":
+            pretrained = encode(DEFAULT_ENCODER, state.vocabulary)
+            features = unit_rows(pretrained - pretrained.mean(axis=0)) * _lengths(features)[:, None]
         return self._with(state, adjacency, features)
 
     def update(self, state: State) -> State:
@@ -98,7 +110,10 @@ class VertexFeatures(Step):
         features = (
             checked_vectors(features, adjacency.shape[0]) * (adjacency.getnnz(axis=1) > 0)[:, None]
         )
-        return state.adding(word_vectors=unit_rows(features) if self.normalise else features)
+        return state.adding(
+            word_vectors=unit_rows(features) if self.normalise else features,
+            word_strengths=_lengths(features),
+        )
 
     def transform(self, state: State) -> State:
         return state

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from scipy import sparse
 from torch.nn import functional
-from torch_geometric.nn import SAGEConv
 
 from covey.compute.arrays import Sparse, scale_rows, stochastic
+from covey.representations.graph_layers import SAGEConv
 from covey.representations.training import device
 
 ACTIVATIONS = {"tanh": torch.tanh, "relu": torch.relu, "sigmoid": torch.sigmoid}

@@ -35,7 +35,7 @@ class WordGraph(Step):
 
     name = "graph build"
     stage = Stage.GRAPH_BUILD
-    window: int = 5
+    window: int = 20
     max_words: int = 30_000
 
     def fit(self, state: State) -> State:

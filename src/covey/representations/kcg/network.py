@@ -4,7 +4,8 @@ from typing import Any
 
 import torch
 from torch.nn import functional
-from torch_geometric.nn import DenseGCNConv
+
+from covey.representations.graph_layers import DenseGCNConv
 
 KINDS = ("mtgae", "gae", "vgae", "ae")
 
