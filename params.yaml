@@ -97,12 +97,10 @@ experiments:
       tweet: {k: classes}
     methods:
       idrl: {}
-      literal: {method: idrl, activation: sigmoid, squash_output: true, score_scale: 1.0,
-                learning_rate: 0.001, normalise_features: false, edge_weights: binary,
-                strengths: false, spelling: false, window: 2, rank: 89, max_words: 10000000}
+      literal: {method: idrl, activation: sigmoid, squash_output: true, normalise_features: false,
+                edge_weights: binary, strengths: false, spelling: false, window: 2, rank: 89,
+                max_words: 10000000}
       sigmoid-layers: {method: idrl, activation: sigmoid, squash_output: true}
-      unscaled-scores: {method: idrl, score_scale: 1.0}
-      rate-0001: {method: idrl, learning_rate: 0.001}
       raw-features: {method: idrl, normalise_features: false}
       binary-edges: {method: idrl, edge_weights: binary}
       equal-words: {method: idrl, strengths: false}

@@ -44,9 +44,9 @@ class WordEncoder(Step):
     activation: str = "tanh"
     squash_output: bool = False
     root_weight: bool = False
-    score_scale: float = 5.0
+    score_scale: float = 1.0
     negatives: int = 5
-    learning_rate: float = 0.01
+    learning_rate: float = 0.001
     epochs: int = 100
     idf: bool = False
     strengths: bool = True

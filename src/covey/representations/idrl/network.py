@@ -76,11 +76,7 @@ class Sage(torch.nn.Module):
 
 
 def negative_sampling_loss(targets: Any, contexts: Any, negatives: Any, scale: float) -> Any:
-    """Return the mean of -ln s(c v_p . v_i) - sum_j ln s(-c v_j . v_i) (equation 3, with c = 1).
-
-    The vectors have length 1, so without a larger `scale` c no pair can be told apart with
-    confidence.
-    """
+    """Return the mean of -ln s(c v_p . v_i) - sum_j ln s(-c v_j . v_i) (equation 3, with c = 1)."""
     near = functional.logsigmoid(scale * (targets * contexts).sum(dim=-1))
     far = functional.logsigmoid(-scale * (targets[:, None] * negatives).sum(dim=-1))
     return -(near + far.sum(dim=1)).mean()
