@@ -1,11 +1,10 @@
 """`python -m flows`: the commands that dvc.yaml and the Makefile call."""
 
 import argparse
-import gc
 import os
 import sys
 
-from covey.cli.main import tune_process
+from covey.cli.main import leave, tune_process
 from covey.messages.errors import CoveyError
 from flows.commands import jobs, serving, stages
 
@@ -45,6 +44,4 @@ def main() -> int:
 if __name__ == "__main__":
     os.environ.setdefault("PREFECT_LOGGING_LEVEL", "WARNING")
     tune_process()
-    status = main()
-    gc.freeze()  # spares the sweep at exit
-    sys.exit(status)
+    leave(main())

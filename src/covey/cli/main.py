@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from covey.cli.arguments import build_parser
 from covey.messages.errors import CoveyError
@@ -48,6 +49,11 @@ def run() -> None:
     tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal can show every name
-    status = main()
-    gc.freeze()  # spares the sweep over them at exit
+    leave(main())
+
+
+def leave(status: int) -> NoReturn:
+    """Exit without a last sweep for cycles, unless Triton is loaded and would call them leaks."""
+    if "triton" not in sys.modules:
+        gc.freeze()
     sys.exit(status)
