@@ -1,11 +1,14 @@
 vars:
-  # The checkout's own environment if there is one, so that it need not be activated.
-  - flows: PATH=".venv/bin:$PATH" python -m flows
+  # The checkout's own environment if there is one, so that it need not be activated. `dvc exp run`
+  # can work in a temporary copy, which has code of its own but no environment.
+  - flows: PATH="$DVC_ROOT/.venv/bin:$PATH" PYTHONPATH="src:$PYTHONPATH" python -m flows
 
 stages:
   plan:
     cmd: ${flows} plan
     always_changed: true
+    deps:
+      - data  # which links any file there that `dvc add` tracks
     outs:
       - results/plan:
           persist: true  # it remembers which trials were retried
@@ -19,7 +22,7 @@ stages:
     params:
       - datasets.${item.dataset}
     outs:
-      - data/corpora/${item.dataset}.jsonl
+      - results/corpora/${item.dataset}.jsonl
 
   cluster:
     matrix:
@@ -27,7 +30,7 @@ stages:
       method: ${methods}
     cmd: ${flows} cluster ${item.dataset} ${item.method}
     deps:
-      - data/corpora/${item.dataset}.jsonl
+      - results/corpora/${item.dataset}.jsonl
       - results/plan/trials/${item.dataset}/${item.method}.json
     params:
       - datasets.${item.dataset}
@@ -46,3 +49,15 @@ stages:
       - results/runs
     outs:
       - results/leaderboard.csv
+      - results/plots
+
+plots:
+  - results/plots/comparison.json:
+      template: bar_horizontal
+      title: Comparison
+      x: score
+      y: trial
+  - results/plots/losses:
+      template: simple
+      x: epoch
+      y: loss

@@ -88,6 +88,8 @@ def test_coherence_is_one_for_inseparable_words_and_minus_one_for_strangers():
     texts = ["cats purr", "a cat purrs", "dogs bark"]
     assert coherence(texts, ["cats, purr"]) == pytest.approx(1)
     assert coherence(texts, ["cats, bark"]) == -1
+    chinese = ["我的银行密码错误", "银行密码忘记了", "今天天气很好"]
+    assert coherence(chinese, ["银行, 密码"], "zh") == pytest.approx(1)
 
 
 def test_intervals_and_paired_tests_equal_scipys():

@@ -7,6 +7,7 @@ import numpy as np
 from covey.experiments.corpora import disagreements
 from covey.experiments.results import Trial
 from covey.experiments.trial import run_trial
+from covey.experiments.yardstick import Yardstick
 from covey.reading.dataset import LabelledTexts
 from covey.representations.bag_of_words import Preprocess
 from tests.checkout import Checkout
@@ -25,6 +26,13 @@ def test_an_inductive_fit_never_sees_the_held_out_texts(tmp_path, monkeypatch):
     assert min(result.scores["micro_f1"] + result.scores["macro_f1"]) > 0.9
     assert [len(texts) for texts in fitted] == [27, 27]  # one fit for each split
     assert fitted[0] != fitted[1]
+
+
+def test_without_labels_the_ranking_prefers_the_planted_subjects():
+    yardstick = Yardstick.of(CORPUS.texts * 2)
+    subjects, mixed = np.arange(180) // 30 % 3, np.arange(180) % 3
+    assert yardstick.score(subjects) > 0.6 > 0.1 > yardstick.score(mixed)
+    assert Yardstick.of(["one text"]).score(np.array([0])) == 0
 
 
 def test_disagreements_list_the_texts_that_only_one_run_places_rightly():

@@ -1,13 +1,16 @@
 """`dvc repro` in a real checkout. A test that changes anything does so in a copy of its own."""
 
 import json
+import re
 import shutil
+import subprocess
 import sys
 import time
 
 import httpx
 import psutil
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from covey.servers import prefect_server
 from tests.checkout import Checkout
@@ -61,7 +64,9 @@ def test_every_result_reaches_mlflow_with_its_provenance(baseline):
     assert (run.params["min_texts"], run.params["restarts"]) == ("2", "5")
     assert run.params["data_hash"] != runs["bare / tfidf"].params["data_hash"]
     assert run.tags["mlflow.source.git.commit"] == baseline.first_commit
-    assert {"silhouette", "coherence", "stability"} < set(runs["bare / plain"].metrics)
+    assert {"modularity", "silhouette", "coherence", "stability"} < set(
+        runs["bare / plain"].metrics
+    )
     assert "acc" not in runs["bare / plain"].metrics
 
 
@@ -78,6 +83,46 @@ def test_the_leaderboard_and_dvc_metrics_agree(baseline):
     assert {f"{row['dataset']} / {row['method']}" for row in board} == EVERYTHING
     shown = json.loads(baseline.run("dvc", "metrics", "show", "--json"))[""]["data"]
     assert shown["results/metrics/labelled/tfidf.json"]["data"]["acc"] == 1
+
+
+def test_a_run_leaves_each_texts_cluster_and_dvc_draws_the_scores(baseline):
+    rows = read_rows(baseline.folder / "results/runs/labelled/tfidf/assignments.csv")
+    assert [row["text"] for row in rows] == planted()[0]
+    assert len({(row["label"], row["cluster"]) for row in rows}) == 3
+    shown = json.loads(baseline.run("dvc", "plots", "show", "--json"))
+    bars = shown["data"]["results/plots/comparison.json"][0]["content"]["data"]["values"]
+    scores = {bar["trial"]: bar["score"] for bar in bars}
+    assert scores["labelled / tfidf (acc)"] == 1
+    assert 0 < scores["bare / tfidf (modularity)"] < 1
+    assert not shown.get("errors")
+
+
+def test_a_file_that_dvc_tracks_starts_the_graph(project):
+    project.run("git", "rm", "-q", "--cached", "data/labelled.csv")
+    project.run("dvc", "add", "data/labelled.csv")
+    assert '"data/labelled.csv.dvc" -> "plan"' in project.run("dvc", "dag", "--dot")
+
+
+def test_an_experiment_in_a_temporary_copy_reaches_the_checkouts_mlflow(project):
+    project.set(datasets={"labelled": project.params["datasets"]["labelled"]})
+    for setting in (("user.name", "test"), ("user.email", "test@example.com")):
+        project.run("git", "config", *setting)
+    project.run("dvc", "exp", "run", "--temp", "-n", "rare", "-S", "methods.tfidf.min_texts=1")
+    (run,) = project.runs("experiment")
+    assert (run.info.run_name, run.data.params["min_texts"]) == ("labelled / tfidf [rare]", "1")
+    assert names(project.runs()) == sorted(EVERYTHING)
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+def test_mlflows_table_shows_scores_dataset_and_source_at_first_sight(project):
+    ui = sys.executable, "-m", "flows", "ui"
+    with project.running(*ui, stdout=subprocess.PIPE) as servers, sync_playwright() as driver:
+        address = next(line.split()[1] for line in servers.stdout if line.startswith("MLflow:"))
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1920, "height": 900})
+        page.goto(address)
+        for text in ("acc", "modularity", "tfidf.py", re.compile(r"^labelled \(")):
+            expect(page.get_by_text(text, exact=True).first).to_be_in_viewport(timeout=60_000)
 
 
 def test_prefect_shows_each_step_by_name(baseline):
@@ -120,16 +165,18 @@ def test_a_change_reruns_what_depends_on_it_and_an_earlier_commit_comes_back(pro
         *("cluster@labelled-tfidf", "cluster@bare-tfidf"),
     }
     assert names(project.runs()) == sorted(EVERYTHING)
-    assert names(project.runs("superseded")) == sorted(EVERYTHING - {"bare / plain"})
+    assert names(project.runs("superseded")) == [
+        f"superseded: {name}" for name in sorted(EVERYTHING - {"bare / plain"})
+    ]
     assert "results/metrics/bare/tfidf.json" in project.run("dvc", "metrics", "diff")
     project.commit()
 
     project.run("git", "checkout", "-q", project.locked_commit)
     project.run("dvc", "checkout")
-    assert planted(seed=0)[0][0] in (project.folder / "data/corpora/labelled.jsonl").read_text()
+    assert planted(seed=0)[0][0] in (project.folder / "results/corpora/labelled.jsonl").read_text()
     assert project.repro() == set()
     assert {run.data.params.get("min_texts") for run in project.runs()} == {"2", None}
-    assert (len(project.runs()), len(project.runs("superseded"))) == (4, 3)
+    assert (names(project.runs()), len(project.runs("superseded"))) == (sorted(EVERYTHING), 3)
 
 
 def test_changed_code_reruns_its_method_alone_and_a_failure_is_retried_until_it_passes(project):

@@ -40,11 +40,13 @@ def serve() -> None:
 def _user_interfaces() -> Iterator[None]:
     """Start the UIs that are not running elsewhere, and print their addresses."""
     from covey.tracking.store import open_store, tracking_uri
+    from covey.tracking.view import share_scores
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with open_store() as store:
         experiment = store.experiment(read_settings().mlflow_experiment)
+        view = share_scores(store, experiment)
     print(f"Prefect: {prefect_server.connect()}/runs", flush=True)
     with mlflow_server.serving(tracking_uri()):
-        print(f"MLflow:  {mlflow_server.page_of(experiment)}", flush=True)
+        print(f"MLflow:  {mlflow_server.page_of(experiment)}{view}", flush=True)
         yield

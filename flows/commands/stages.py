@@ -70,12 +70,14 @@ def report() -> None:
     """Bring MLflow up to date and print the leaderboard. Fail if any trial did."""
     from covey.disk.spreadsheet import write_frame
     from covey.experiments.comparison import as_text, leaderboard
+    from covey.experiments.plots import write_plots
     from flows.comparison.publish import publish
 
     settings = read_settings()
     results = {folder: Result.read(folder) for folder in map(places.run, settings.trials())}
     board = leaderboard(list(results.values()))
     write_frame(places.LEADERBOARD, board)
+    write_plots(places.PLOTS, board, list(results.values()))
     publish(settings.mlflow_experiment, results, {"leaderboard": board})
     print(
         f"\n{as_text(board)}\n\nSaved as {places.LEADERBOARD}. Open MLflow and Prefect: make ui\n"

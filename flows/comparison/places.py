@@ -5,6 +5,7 @@ from pathlib import Path
 from covey.experiments.results import Trial
 
 LEADERBOARD = Path("results/leaderboard.csv")
+PLOTS = Path("results/plots")
 
 
 def dataset_plan(dataset: str) -> Path:
@@ -16,7 +17,7 @@ def trial_plan(trial: Trial) -> Path:
 
 
 def corpus(dataset: str) -> Path:
-    return Path("data/corpora", f"{dataset}.jsonl")
+    return Path("results/corpora", f"{dataset}.jsonl")
 
 
 def run(trial: Trial) -> Path:

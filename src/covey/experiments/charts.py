@@ -17,6 +17,7 @@ _TITLES = {
     "nmi": "NMI",
     "micro_f1": "Micro-F1",
     "macro_f1": "Macro-F1",
+    "modularity": "Modularity",
     "coherence": "Coherence",
 }
 # Okabe and Ito's colours, which people with colour blindness can tell apart.

@@ -10,7 +10,7 @@ from scipy import stats
 
 from covey.experiments.results import Result
 
-_RANKED_BY = ("acc", "micro_f1", "coherence")  # silhouettes of different vectors do not compare
+_RANKED_BY = ("acc", "micro_f1", "modularity")
 _COLUMNS = [
     *("dataset", "train_share", "rank", "method", "ranked_by", "ci95", "p_vs_leader"),
     *(
@@ -18,7 +18,8 @@ _COLUMNS = [
         for name in ("acc", "nmi", "ami", "ari", "micro_f1", "macro_f1")
         for part in ("", "_std")
     ),
-    *("silhouette", "coherence", "stability", "clusters", "seconds", "peak_memory_mb", "error"),
+    *("modularity", "silhouette", "coherence", "stability"),
+    *("clusters", "seconds", "peak_memory_mb", "error"),
 ]
 
 

@@ -5,11 +5,12 @@ import subprocess
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.metrics import f1_score
 from sklearn.model_selection import train_test_split
 from sklearn.svm import LinearSVC
@@ -20,6 +21,7 @@ from covey.disk.spreadsheet import write_frame
 from covey.experiments.fingerprint import method_hash
 from covey.experiments.memory import peak_memory
 from covey.experiments.results import Result, Trial
+from covey.experiments.yardstick import Yardstick
 from covey.grouping.kmeans import KMeans
 from covey.messages.errors import CoveyError
 from covey.methods.registry import defaults_of
@@ -30,6 +32,7 @@ from covey.model.config import Config
 from covey.model.corpus import corpus_of
 from covey.model.fitting.fit import fit
 from covey.model.saving.storage import save_model
+from covey.output.formats import write_table
 from covey.reading.dataset import LabelledTexts
 from covey.report.content import Context, content_of
 from covey.report.page import Report
@@ -53,7 +56,8 @@ def run_trial(
 ) -> Result:
     """Run a trial and write its result to `folder`. A failure is recorded, not raised.
 
-    With the "whole" protocol the folder also gets the first seed's clusters and model.
+    With the "whole" protocol the folder also gets the first seed's clusters and, with `keep_model`,
+    its model, report and assignments.
     """
     code = method_hash(trial.method, trial.parameters)
     result = Result(trial, corpus.digest(), code, git_commit())
@@ -102,11 +106,17 @@ class _Run:
                 write_frame(folder / "clusters.csv", assignment.clusters)
                 np.save(folder / "labels.npy", assignment.cluster_of_row)
                 if keep_model:
+                    self._write_assignments(folder / "assignments.csv", assignment)
                     save_model(assignment.model, folder / "model")
                     report = self.perform(EVALUATION, "report", partial(self._report, assignment))
                     report.save(folder / "report.html")
         if len(clusterings) > 1:
             self.result.scores["stability"] = [stability(clusterings)]
+
+    def _write_assignments(self, path: Path, assignment: Assignment) -> None:
+        given = {"text": self.corpus.texts, "label": self.corpus.labels}
+        table = pd.concat([pd.DataFrame(given), assignment.rows.drop(columns="novel")], axis=1)
+        write_table(path, list(table), table.itertuples(index=False))
 
     def inductive(self) -> None:
         texts, labels = (np.array(part, object) for part in (self.corpus.texts, self.corpus.labels))
@@ -174,12 +184,17 @@ class _Run:
             self.result.scores.setdefault(name, []).append(value)
 
     def _whole_scores(self, assignment: Assignment) -> dict[str, float]:
-        members = assignment.model.members
+        model, keywords = assignment.model, list(assignment.clusters["keywords"])
         scores = assignment.scores(self.corpus.labels) or {
-            "silhouette": silhouette(members.vectors, members.clusters),
-            "coherence": coherence(self.corpus.texts, list(assignment.clusters["keywords"])),
+            "modularity": self._yardstick.score(assignment.cluster_of_row),
+            "silhouette": silhouette(model.members.vectors, model.members.clusters),
+            "coherence": coherence(self.corpus.texts, keywords, model.language),
         }
         return scores | {"clusters": float(len(assignment.clusters))}
+
+    @cached_property
+    def _yardstick(self) -> Yardstick:
+        return Yardstick.of(self.corpus.texts)
 
     def _report(self, assignment: Assignment) -> Report:
         labels = self.corpus.labels

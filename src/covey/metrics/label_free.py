@@ -7,6 +7,7 @@ import numpy as np
 from sklearn import metrics
 
 from covey.compute.arrays import Array, Matrix, dense
+from covey.text.language import ENGLISH
 from covey.text.terms import count_terms, index_of
 from covey.text.words import tokenise
 
@@ -21,14 +22,16 @@ def silhouette(vectors: Matrix, clusters: Array) -> float:
     return float(metrics.silhouette_score(vectors[rows], clusters[rows], metric="cosine"))
 
 
-def coherence(texts: Sequence[str], keywords: Sequence[str]) -> float:
+def coherence(texts: Sequence[str], keywords: Sequence[str], language: str = ENGLISH) -> float:
     """Return the mean NPMI of each cluster's keyword stems, by their co-occurrence in texts.
 
     NPMI(a, b) = ln(p(a, b) / (p(a) p(b))) / -ln p(a, b), from -1 (never together) to 1.
     """
-    topics = [list(dict.fromkeys(words))[:10] for words in tokenise(keywords)]
+    topics = [list(dict.fromkeys(words))[:10] for words in tokenise(keywords, language=language)]
     index = index_of(sorted({word for topic in topics for word in topic}))
-    present = (count_terms(tokenise(texts), index) > 0).astype(np.float64).tocsc()
+    present = (
+        (count_terms(tokenise(texts, language=language), index) > 0).astype(np.float64).tocsc()
+    )
     scores = []
     for topic in (topic for topic in topics if len(topic) > 1):
         columns = present[:, [index[word] for word in topic]]

@@ -69,7 +69,7 @@ class Adapt(Step):
         return unit_rows(shares @ unit_rows(self._tuned.encode(parts, show_progress_bar=False)))
 
     def loss_curves(self) -> dict[str, list[float]]:
-        return {"contrastive": self.losses_} if self.losses_ else {}
+        return {"train_loss": self.losses_} if self.losses_ else {}
 
     @cached_property
     def _tuned(self) -> Any:

@@ -15,10 +15,11 @@ from pathlib import Path
 
 import psutil
 
+from covey.disk.checkout import checkout
 from covey.disk.files import lock_on
 from covey.servers.loopback import free_port, wait_until_up
 
-HOME = Path(".work/prefect")
+HOME = checkout() / ".work/prefect"
 _LEASES = HOME / "leases"
 _ADDRESS = HOME / "address"
 #: `python -m prefect`, without the garbage collections that slow its start.
@@ -78,6 +79,7 @@ def _start() -> str:
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
+            cwd=checkout(),
             start_new_session=True,
         )
     url = f"http://127.0.0.1:{port}"

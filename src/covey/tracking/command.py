@@ -26,6 +26,7 @@ def log_fit(
             return earlier[0].info.run_id
         with new_run(store, experiment, f"{batch.name} / {model.config.method}", key, {}) as run:
             run.log_parameters(parameters)
+            run.log_dataset(batch.name, parameters["data_hash"])
             run.log_metrics({**scores, "clusters": len(model.clusters), "seconds": seconds})
             run.log_table("clusters", model.table)
             with run.new_file("report.html") as path:

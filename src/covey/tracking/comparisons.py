@@ -8,6 +8,7 @@ import pandas as pd
 
 from covey.disk.files import hash_of, write_json
 from covey.experiments.results import Result
+from covey.methods.registry import module_of
 from covey.model.saving.storage import load_model
 from covey.tracking.privacy import masked_value
 from covey.tracking.runs import new_run, reconcile
@@ -18,7 +19,12 @@ def log_result(store: Store, experiment: str, result: Result, folder: Path) -> N
     """Log a trial's result, with the files and the model in `folder`."""
     trial = result.trial
     name = f"{trial.dataset} / {trial.title}"
-    tags = {"covey.data_hash": result.data_hash, "covey.code_hash": result.code_hash}
+    tags = {
+        "covey.data_hash": result.data_hash,
+        "covey.code_hash": result.code_hash,
+        "mlflow.source.name": f"{module_of(trial.method).rpartition('.')[2]}.py",
+        "mlflow.source.type": "LOCAL",
+    }
     parameters: dict[str, object] = {
         "dataset": trial.dataset,
         "data_hash": result.data_hash,
@@ -37,6 +43,7 @@ def log_result(store: Store, experiment: str, result: Result, folder: Path) -> N
     step_seconds = {f"seconds_{step}": seconds for step, seconds in result.seconds.items()}
     with new_run(store, experiment, name, result.key, tags, bool(result.error)) as run:
         run.log_parameters(parameters | result.parameters)
+        run.log_dataset(trial.dataset, result.data_hash)
         run.log_metrics(result.metrics() | step_seconds)
         run.log_curves(result.curves)
         with run.new_file("result.json") as path:

@@ -1,5 +1,6 @@
 """Write MLflow runs. Everything that Covey logs goes through here, and is masked on the way."""
 
+import os
 import re
 import tempfile
 import time
@@ -10,9 +11,10 @@ from pathlib import Path
 
 import pandas as pd
 from mlflow import MlflowClient
-from mlflow.entities import Metric, Param
+from mlflow.entities import Dataset, DatasetInput, Metric, Param
 from mlflow.models.model import ModelInfo
 
+from covey.disk.checkout import is_temporary_copy
 from covey.disk.spreadsheet import write_frame
 from covey.model.model import Model
 from covey.model.saving.storage import save_model
@@ -21,7 +23,8 @@ from covey.tracking.privacy import masked_model, masked_table, masked_value
 from covey.tracking.store import Store
 
 KEY = "covey.key"
-STATUS = "covey.status"  # "current" or "superseded"
+STATUS = "covey.status"  # "current", "superseded", or "experiment" if DVC ran it in a copy
+_SUPERSEDED = "superseded: "  # before the run's name, since the UI shows no tags at first
 _METRICS_PER_CALL = 1000  # the most that MLflow takes
 
 
@@ -35,6 +38,10 @@ class OpenRun:
     def log_parameters(self, parameters: Mapping[str, object]) -> None:
         shown = masked_value(dict(parameters))
         self.client.log_batch(self.id, params=[Param(name, str(shown[name])) for name in shown])
+
+    def log_dataset(self, name: str, digest: str) -> None:
+        dataset = Dataset(masked_value(name), digest[:8], source_type="code", source='{"tags": {}}')
+        self.client.log_inputs(self.id, [DatasetInput(dataset)])
 
     def log_metrics(self, values: Mapping[str, float]) -> None:
         self.log_curves({name: [value] for name, value in values.items()})
@@ -72,15 +79,20 @@ def new_run(
     store: Store, experiment: str, name: str, key: str, tags: dict[str, str], failed: bool = False
 ) -> Iterator[OpenRun]:
     """Yield a new run. It counts as logged only once the block has succeeded."""
+    if dvc_name := os.environ.get("DVC_EXP_NAME"):
+        name, tags = f"{name} [{dvc_name}]", tags | {"dvc.experiment": dvc_name}
     tags = masked_value(tags) | {KEY: key}
     run_id = store.client.create_run(experiment, run_name=masked_value(name), tags=tags).info.run_id
     yield OpenRun(store.client, run_id)
     store.client.set_terminated(run_id, "FAILED" if failed else "FINISHED")
-    store.client.set_tag(run_id, STATUS, "current")
+    store.client.set_tag(run_id, STATUS, "experiment" if is_temporary_copy() else "current")
 
 
 def reconcile(store: Store, experiment: str, current: Collection[str]) -> set[str]:
-    """Tag runs as current or superseded by their keys, and return the keys that have no run."""
+    """Tag runs as current or superseded by their keys, and return the keys that have no run.
+
+    What runs in a temporary copy of the checkout supersedes nothing, and is never superseded.
+    """
     missing = set(current)
     for run in store.runs(experiment, f"tags.`{KEY}` != ''"):
         key, status = run.data.tags[KEY], run.data.tags.get(STATUS)
@@ -89,7 +101,12 @@ def reconcile(store: Store, experiment: str, current: Collection[str]) -> set[st
             continue
         wanted = "current" if key in missing else "superseded"
         missing.discard(key)
-        if status != wanted:
+        if is_temporary_copy() or status == wanted:
+            continue
+        name = run.info.run_name.removeprefix(_SUPERSEDED)
+        if wanted == "current" or status != "experiment":
+            mark = _SUPERSEDED if wanted == "superseded" else ""
+            store.client.update_run(run.info.run_id, name=mark + name)
             store.client.set_tag(run.info.run_id, STATUS, wanted)
     return missing
 

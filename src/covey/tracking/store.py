@@ -14,6 +14,7 @@ from mlflow import MlflowClient
 from mlflow.entities import Run
 from mlflow.exceptions import MlflowException
 
+from covey.disk.checkout import checkout
 from covey.disk.files import hash_of, lock_on, replacing
 from covey.messages.errors import CoveyError
 from covey.operations.moved_store import artifacts_beside, database_of
@@ -25,7 +26,7 @@ _REFUSALS = {401: "did not accept the login", 403: "does not permit this to the 
 
 def tracking_uri() -> str:
     """Return the store's address."""
-    local = Path("mlruns/mlflow.db").resolve()
+    local = (checkout() / "mlruns/mlflow.db").resolve()
     return os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{local}"
 
 
