@@ -1,5 +1,6 @@
 """Rewrite the tables and figures of docs/papers.md from results/experiments. Run: make papers"""
 
+import argparse
 import shutil
 from pathlib import Path
 
@@ -70,10 +71,18 @@ def pair(first: float, second: float) -> str:
     return f"{first:.1f} / {second:.1f}"
 
 
+def with_interval(row: pd.Series, metric: str) -> str:
+    """Of several runs, the leaderboard has an interval for the score that it ranks by."""
+    has_interval = metric == row["ranked_by"] and pd.notna(row.get("ci95"))
+    return f"{100 * row[metric]:.1f}" + (f" ± {100 * row['ci95']:.1f}" if has_interval else "")
+
+
 def scores(experiment: str, first: str, second: str, columns: str = "dataset") -> pd.DataFrame:
     """Return methods x `columns`, with two metrics in each cell."""
     board = pd.read_csv(RESULTS / experiment / "leaderboard.csv")
-    board["cell"] = list(map(pair, 100 * board[first], 100 * board[second], strict=True))
+    board["cell"] = [
+        f"{with_interval(row, first)} / {with_interval(row, second)}" for _, row in board.iterrows()
+    ]
     rows = ["dataset", "method"] if columns != "dataset" else "method"
     table = board.pivot_table("cell", rows, columns, "first", sort=False)
     return table.rename_axis(columns=None)
@@ -113,25 +122,35 @@ def disagreements() -> None:
     publish(PAGE, "disagreements", pd.DataFrame(counts).rename_axis("Placed rightly only by"))
 
 
-def main() -> None:
-    corpora()
+def copy_charts(*experiments: str) -> None:
+    for experiment in experiments:
+        shutil.copy(RESULTS / experiment / "chart.png", DOCS / "figures" / f"{experiment}.png")
+
+
+def idrl() -> None:
     classification()
-    publish(PAGE, "short-clustering", scores("short-clustering", "acc", "nmi"))
-    publish(PAGE, "idrl-departures", scores("idrl-departures", "micro_f1", "macro_f1"))
+    for experiment in ("short-clustering", "idrl-pretrained", "idrl-departures"):
+        publish(PAGE, experiment, scores(experiment, "acc", "nmi"))
+    publish(PAGE, "idrl-no-k", scores("idrl-no-k", "ami", "acc"))
+    copy_charts("short-clustering", "idrl-k")
+    copy_charts("idrl-dimension-classification", "idrl-dimension-clustering")
+
+
+def kcg() -> None:
     for experiment in ("long-clustering", "long-samples", "kcg-ablations"):
         beside_the_paper(experiment)
     for experiment in ("kcg-departures", "kcg-keywords"):
         publish(PAGE, experiment, scores(experiment, "ami", "acc"))
     disagreements()
-    (DOCS / "figures").mkdir(exist_ok=True)
-    for experiment in (
-        "short-clustering",
-        "idrl-dimension-classification",
-        "idrl-dimension-clustering",
-        "idrl-k",
-        "long-clustering",
-    ):
-        shutil.copy(RESULTS / experiment / "chart.png", DOCS / "figures" / f"{experiment}.png")
+    copy_charts("long-clustering")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (corpora, idrl, kcg)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="some sections")
+    for name in parser.parse_args().only:
+        parts[name]()
 
 
 if __name__ == "__main__":
