@@ -38,6 +38,6 @@ class Yardstick:
 
     def score(self, cluster_of_row: Array) -> float:
         """Return the modularity of the clusters in the graph."""
-        return (
-            modularity(self.graph.toarray(), cluster_of_row[self.rows]) if self.graph.nnz else 0.0
-        )
+        if not self.graph.nnz:
+            return 0.0
+        return modularity(self.graph.toarray(), cluster_of_row[self.rows])

@@ -29,9 +29,8 @@ def coherence(texts: Sequence[str], keywords: Sequence[str], language: str = ENG
     """
     topics = [list(dict.fromkeys(words))[:10] for words in tokenise(keywords, language=language)]
     index = index_of(sorted({word for topic in topics for word in topic}))
-    present = (
-        (count_terms(tokenise(texts, language=language), index) > 0).astype(np.float64).tocsc()
-    )
+    counts = count_terms(tokenise(texts, language=language), index)
+    present = (counts > 0).astype(np.float64).tocsc()
     scores = []
     for topic in (topic for topic in topics if len(topic) > 1):
         columns = present[:, [index[word] for word in topic]]
