@@ -18,11 +18,11 @@ from covey.metrics.label_free import coherence
 from covey.reading.dataset import LabelledTexts
 
 METHODS = ("diffusion", "avg-sbert", "tfidf", "lsi", "word2vec", "lda", "btm", "gsdmm")
-SHORT = ("tweet", "gnews_t", "gnews_s", "banking77", "stackoverflow", "searchsnippets")
-CASES = (
-    *(f"{name}-1000" for name in (*SHORT, "biomedical", "agnews")),
-    *("reuters-500", "20ng-500"),
+SHORT = (
+    *("tweet", "gnews_t", "gnews_s", "banking77"),
+    *("stackoverflow", "searchsnippets", "biomedical", "agnews"),
 )
+CASES = (*(f"{name}-1000" for name in SHORT), "reuters-500", "20ng-500")
 
 
 def scores(corpus: LabelledTexts, yardstick: Yardstick, method: str, k: int | None) -> dict:

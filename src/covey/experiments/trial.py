@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.metrics import f1_score
 from sklearn.model_selection import train_test_split
 from sklearn.svm import LinearSVC
@@ -32,8 +31,9 @@ from covey.model.config import Config
 from covey.model.corpus import corpus_of
 from covey.model.fitting.fit import fit
 from covey.model.saving.storage import save_model
-from covey.output.formats import write_table
+from covey.output.results import write_assignments
 from covey.reading.dataset import LabelledTexts
+from covey.reading.table import Table
 from covey.report.content import Context, content_of
 from covey.report.page import Report
 from covey.steps.state import State
@@ -114,9 +114,9 @@ class _Run:
             self.result.scores["stability"] = [stability(clusterings)]
 
     def _write_assignments(self, path: Path, assignment: Assignment) -> None:
-        given = {"text": self.corpus.texts, "label": self.corpus.labels}
-        table = pd.concat([pd.DataFrame(given), assignment.rows.drop(columns="novel")], axis=1)
-        write_table(path, list(table), table.itertuples(index=False))
+        rows = list(map(list, zip(self.corpus.texts, self.corpus.labels, strict=True)))
+        answers = assignment.rows.drop(columns="novel")
+        write_assignments(path, Table(["text", "label"], rows), answers)
 
     def inductive(self) -> None:
         texts, labels = (np.array(part, object) for part in (self.corpus.texts, self.corpus.labels))
