@@ -20,8 +20,7 @@ serve: $(INSTALLED)  ## Run the ingest and compare deployments, with both UIs
 	$(BIN)/python -m flows serve
 
 papers: $(INSTALLED)  ## Run the papers' experiments, and rewrite the tables in docs/papers.md
-	$(BIN)/python -m flows experiments
-	$(BIN)/python benchmarks/papers.py
+	$(BIN)/dvc --cd papers repro
 
 test: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -48,7 +48,6 @@ stages:
     deps:
       - results/runs
     outs:
-      - results/leaderboard.csv
       - results/plots
 
 plots:

@@ -1,13 +1,13 @@
-"""Rewrite the tables and figures of docs/papers.md from results/experiments. Run: make papers"""
+"""Rewrite the tables and figures of docs/papers.md from the experiments. Run: make papers"""
 
-import argparse
+import re
 import shutil
-from pathlib import Path
 
 import pandas as pd
 from tables import DOCS, publish
 
-PAGE, RESULTS = "papers.md", Path("results/experiments")
+PAGE, RESULTS = "papers.md", DOCS.parent / "papers/results/experiments"
+QUOTED_WORDS = 12
 SHORT = ["tweet", "gnews_t", "gnews_s", "gnews_ts"]
 
 # The papers' own figures, in %.
@@ -72,16 +72,15 @@ def pair(first: float, second: float) -> str:
 
 
 def with_interval(row: pd.Series, metric: str) -> str:
-    """Of several runs, the leaderboard has an interval for the score that it ranks by."""
-    has_interval = metric == row["ranked_by"] and pd.notna(row.get("ci95"))
-    return f"{100 * row[metric]:.1f}" + (f" ± {100 * row['ci95']:.1f}" if has_interval else "")
+    interval = row.get(f"{metric}_ci95")
+    return f"{100 * row[metric]:.1f}" + (f" ± {100 * interval:.1f}" if pd.notna(interval) else "")
 
 
-def scores(experiment: str, first: str, second: str, columns: str = "dataset") -> pd.DataFrame:
-    """Return methods x `columns`, with two metrics in each cell."""
+def scores(experiment: str, *metrics: str, columns: str = "dataset") -> pd.DataFrame:
+    """Return methods x `columns`, with the metrics side by side in each cell."""
     board = pd.read_csv(RESULTS / experiment / "leaderboard.csv")
     board["cell"] = [
-        f"{with_interval(row, first)} / {with_interval(row, second)}" for _, row in board.iterrows()
+        " / ".join(with_interval(row, metric) for metric in metrics) for _, row in board.iterrows()
     ]
     rows = ["dataset", "method"] if columns != "dataset" else "method"
     table = board.pivot_table("cell", rows, columns, "first", sort=False)
@@ -97,7 +96,7 @@ def corpora() -> None:
 
 
 def classification() -> None:
-    everything = scores("short-classification", "micro_f1", "macro_f1", "train_share")
+    everything = scores("short-classification", "micro_f1", "macro_f1", columns="train_share")
     for name in SHORT:
         table = everything.loc[name].rename(columns="{:.0%}".format)
         for method, line in CLASSIFICATION[name].items():
@@ -117,9 +116,18 @@ def beside_the_paper(experiment: str) -> None:
 
 
 def disagreements() -> None:
-    files = {n: RESULTS / "long-clustering" / f"disagreements-{n}.csv" for n in ("reuters", "20ng")}
-    counts = {name: pd.read_csv(file)["right"].value_counts() for name, file in files.items()}
-    publish(PAGE, "disagreements", pd.DataFrame(counts).rename_axis("Placed rightly only by"))
+    """Count each pattern, and quote one post of each from the class that the paper takes."""
+    folder = RESULTS / "kcg-ablations"
+    tables = {
+        name: pd.read_csv(folder / f"disagreements-{name}.csv")
+        for name in ("reuters-2500", "20ng-2500")
+    }
+    counts = pd.DataFrame({name: table["right"].value_counts() for name, table in tables.items()})
+    publish(PAGE, "disagreements", counts.astype("Int64").rename_axis("Placed rightly only by"))
+    posts = tables["20ng-2500"].query("label == 'comp.sys.mac.hardware'").groupby("right").first()
+    starts = [" ".join(re.findall(r"[\w']+", text)[:QUOTED_WORDS]) + " …" for text in posts["text"]]
+    examples = pd.DataFrame({"Row": posts["row"], "The post's start": starts})
+    publish(PAGE, "disagreement-examples", examples.rename_axis("Placed rightly only by"))
 
 
 def copy_charts(*experiments: str) -> None:
@@ -132,6 +140,7 @@ def idrl() -> None:
     for experiment in ("short-clustering", "idrl-pretrained", "idrl-departures"):
         publish(PAGE, experiment, scores(experiment, "acc", "nmi"))
     publish(PAGE, "idrl-no-k", scores("idrl-no-k", "ami", "acc"))
+    publish(PAGE, "short-spectral", scores("short-clustering", "spectral_acc"))
     copy_charts("short-clustering", "idrl-k")
     copy_charts("idrl-dimension-classification", "idrl-dimension-clustering")
 
@@ -141,17 +150,16 @@ def kcg() -> None:
         beside_the_paper(experiment)
     for experiment in ("kcg-departures", "kcg-keywords"):
         publish(PAGE, experiment, scores(experiment, "ami", "acc"))
+    groupings = [
+        scores(name, "kmeans_ami", "spectral_ami") for name in ("long-clustering", "long-samples")
+    ]
+    publish(PAGE, "long-groupings", groupings[0])
+    publish(PAGE, "sample-groupings", groupings[1])
     disagreements()
     copy_charts("long-clustering")
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (corpora, idrl, kcg)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="some sections")
-    for name in parser.parse_args().only:
-        parts[name]()
-
-
 if __name__ == "__main__":
-    main()
+    corpora()
+    idrl()
+    kcg()

@@ -10,6 +10,8 @@ from flows.commands import jobs, serving, stages
 
 _COMMANDS = {
     stages.plan: [],
+    stages.plan_experiments: [],
+    stages.experiment: ["name"],
     stages.prepare: ["dataset"],
     stages.cluster: ["dataset", "method"],
     stages.report: [],

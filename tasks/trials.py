@@ -18,11 +18,11 @@ def read_dataset(dataset: Dataset) -> LabelledTexts:
     return as_task("read dataset", partial(load_dataset, dataset))
 
 
-def run_steps(trial: Trial, corpus: LabelledTexts, folder: Path, keep_model: bool = True) -> Result:
+def run_steps(trial: Trial, corpus: LabelledTexts, folder: Path) -> Result:
     """Run a trial with one task for each step of its method, and one for each evaluation."""
     from covey.experiments.trial import run_trial
 
-    return run_trial(trial, corpus, folder, perform, keep_model)
+    return run_trial(trial, corpus, folder, perform)
 
 
 def log_to_mlflow(store: Store, experiment: str, result: Result, folder: Path) -> None:

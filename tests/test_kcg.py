@@ -28,7 +28,7 @@ def test_sentences_join_their_heaviest_keyword_and_the_rest_share_a_node():
         term_counts=sparse.csr_matrix(np.ones((2, 4), np.float32)),
         keywords=sparse.csr_matrix([[0, 1, 1, 1], [1, 0, 0, 0]]),
     )
-    built = graphs.KeywordGraphs("all").fit(state).keyword_graphs
+    built = graphs.KeywordGraphs("all", centre=False).fit(state).keyword_graphs
     assert list(built.node_counts) == [3, 1]  # the rest, cat and dog; fish has no sentence
     assert built.nodes.tolist() == [
         [0, 0, 0.5, 0, 0.5, 0],

@@ -9,7 +9,7 @@ from covey.remote.settings import Dask, Shards
 from covey.servers import prefect_server
 
 
-def experiments(names: list[str]) -> None:
+def experiments(names: list[str], prepared: bool = False) -> None:
     """Run the named entries of `experiments` in params.yaml, or all, past any that fails."""
     settings = read_settings()
     names = [experiment.name for experiment in read_experiments(settings, names)]
@@ -20,7 +20,9 @@ def experiments(names: list[str]) -> None:
 
     run = on_workers(experiment, dask)
     with messages():
-        failed = [name for name in names if not run(name, return_state=True).is_completed()]
+        failed = [
+            name for name in names if not run(name, prepared, return_state=True).is_completed()
+        ]
     if failed:
         raise CoveyError(
             f"Failed: {', '.join(failed)}. Run the command again to retry what is missing."

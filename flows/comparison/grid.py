@@ -32,11 +32,19 @@ logger = logging.getLogger("covey")
 
 
 @flow(name="experiment", flow_run_name="{name}")
-def experiment(name: str) -> None:
-    """Run an entry of `experiments` in params.yaml. Fails last, if any trial failed."""
+def experiment(name: str, prepared: bool = False) -> None:
+    """Run an entry of `experiments` in params.yaml. Fails last, if any trial failed.
+
+    With `prepared`, it reads the corpora that DVC's `prepare` stages wrote.
+    """
     settings = read_settings()
     (grid,) = read_experiments(settings, [name])
-    corpora = {title: read_dataset(grid.dataset(title)) for title in grid.datasets}
+    corpora = {
+        title: LabelledTexts.read(places.corpus(title))
+        if prepared
+        else read_dataset(grid.dataset(title))
+        for title in grid.datasets
+    }
     results = _run_missing(grid.trials(), corpora, settings.section("dask", Dask))
 
     folder = places.experiment(name)
@@ -79,7 +87,7 @@ def _run_missing(
             with lock_on(folder):  # several experiments may run side by side
                 if not _succeeded(folder):
                     logger.info("Running %s", _title(result.trial))
-                    run_steps(result.trial, corpora[result.trial.dataset], folder, keep_model=False)
+                    run_steps(result.trial, corpora[result.trial.dataset], folder)
     return {folder: Result.read(folder) for folder in wanted}
 
 
@@ -97,13 +105,13 @@ def _tables(
 ) -> dict[str, pd.DataFrame]:
     tables = {"corpora": statistics(corpora)}
     for name, corpus in corpora.items():
-        pair = {
+        contrasted = {
             result.trial.name: np.load(folder / "labels.npy")
             for folder, result in results.items()
             if result.trial.dataset == name
             and result.trial.name in grid.contrast
             and not result.error
         }
-        if len(pair) == 2 and corpus.labelled:
-            tables[f"disagreements-{name}"] = disagreements(corpus, pair)
+        if len(contrasted) == len(grid.contrast) > 1 and corpus.labelled:
+            tables[f"disagreements-{name}"] = disagreements(corpus, contrasted)
     return tables

@@ -5,6 +5,8 @@ from pathlib import Path
 from covey.experiments.results import Trial
 
 LEADERBOARD = Path("results/leaderboard.csv")
+#: Seconds, memory and commits. Among DVC's outputs they would change dvc.lock with every run.
+CIRCUMSTANCES = Path("results/circumstances")
 PLOTS = Path("results/plots")
 
 
@@ -14,6 +16,10 @@ def dataset_plan(dataset: str) -> Path:
 
 def trial_plan(trial: Trial) -> Path:
     return Path("results/plan/trials", trial.dataset, f"{trial.name}.json")
+
+
+def experiment_plan(name: str) -> Path:
+    return Path("results/plan/experiments", f"{name}.json")
 
 
 def corpus(dataset: str) -> Path:

@@ -21,6 +21,8 @@ def cluster(dataset: str, method: str) -> None:
     """Run one method on one dataset, once per seed."""
     trial = read_settings().trial(dataset, method)
     result = run_steps(trial, LabelledTexts.read(places.corpus(dataset)), places.run(trial))
+    result = result.set_circumstances_apart(places.CIRCUMSTANCES)
+    result.write(places.run(trial))
     write_json(places.metrics(trial), {name: round(v, 4) for name, v in result.metrics().items()})
     if result.error:
         raise CoveyError(result.error)

@@ -6,13 +6,13 @@ bundle or the new one. For the cache, the same values also go into one file with
 
 import json
 import re
-import uuid
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any, BinaryIO
 from zipfile import BadZipFile
 
 import numpy as np
+import xxhash
 from scipy import sparse
 
 from covey.disk.files import checksum_of, lock_on, read_json, replacing, write_json
@@ -30,12 +30,21 @@ def write_bundle(index: Path, content: dict[str, Any]) -> None:
     """Write `content` to the JSON file `index` and an array file in the same folder."""
     arrays: dict[str, Any] = {}
     packed = _pack(content, arrays)
-    name = f"arrays-{uuid.uuid4().hex[:12]}.npz"
+    name = f"arrays-{_digest(arrays)}.npz"
     with lock_on(index.parent):
         with replacing(index.with_name(name)) as draft, draft.open("wb") as file:
             np.savez(file, allow_pickle=False, **arrays)
         write_json(index, {**packed, "arrays": name})
         _drop_arrays(index.parent, but=name)
+
+
+def _digest(arrays: dict[str, Any]) -> str:
+    """Equal content gets an equal name, so that DVC sees no change in a model made again."""
+    digest = xxhash.xxh3_64()
+    for name, array in arrays.items():
+        digest.update(f"{name} {array.dtype} {array.shape}".encode())
+        digest.update(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+    return digest.hexdigest()[:12]
 
 
 def move_bundle(index: Path, target: Path) -> None:

@@ -5,11 +5,18 @@ from pathlib import Path
 
 
 def checkout() -> Path:
-    """Return the working folder or, in DVC's temporary copy of a checkout, the checkout itself."""
-    in_experiment = "DVC_EXP_BASELINE_REV" in os.environ
-    return Path(os.environ.get("DVC_ROOT", ".") if in_experiment else ".").resolve()
+    """Return the folder that COVEY_CHECKOUT names, or else the working folder.
+
+    In DVC's temporary copy of a checkout, it is the checkout itself.
+    """
+    return (_original_folder() / os.environ.get("COVEY_CHECKOUT", ".")).resolve()
 
 
 def is_temporary_copy() -> bool:
     """Say whether this is a stage of `dvc exp run --temp` or `--queue`."""
-    return checkout() != Path.cwd().resolve()
+    return _original_folder() != Path.cwd().resolve()
+
+
+def _original_folder() -> Path:
+    in_experiment = "DVC_EXP_BASELINE_REV" in os.environ
+    return Path(os.environ.get("DVC_ROOT", ".") if in_experiment else ".").resolve()

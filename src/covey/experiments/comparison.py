@@ -16,8 +16,9 @@ _COLUMNS = [
     *(
         f"{name}{part}"
         for name in ("acc", "nmi", "ami", "ari", "micro_f1", "macro_f1")
-        for part in ("", "_std")
+        for part in ("", "_std", "_ci95")
     ),
+    *(f"{way}_{name}" for way in ("kmeans", "spectral") for name in ("acc", "nmi", "ami")),
     *("modularity", "silhouette", "coherence", "stability"),
     *("clusters", "seconds", "peak_memory_mb", "error"),
 ]
@@ -66,13 +67,18 @@ def _ranked(contest: list[Result]) -> Iterator[dict[str, Any]]:
 def _row(result: Result, **more: Any) -> dict[str, Any]:
     trial = result.trial
     named = {"dataset": trial.dataset, "train_share": trial.train_share, "method": trial.title}
-    return named | result.metrics() | more
+    intervals = {f"{name}_ci95": interval(values) for name, values in result.scores.items()}
+    return named | result.metrics() | intervals | more
 
 
 def as_text(board: pd.DataFrame) -> str:
     """Lay a leaderboard out for a terminal."""
     hidden = {"dataset", "ranked_by", "error", "peak_memory_mb"}
-    shown = [name for name in board.columns if name not in hidden and not name.endswith("_std")]
+    shown = [
+        name
+        for name in board.columns
+        if name not in hidden and not name.endswith(("_std", "_ci95"))
+    ]
     formats = {"clusters": "{:.0f}".format, "seconds": "{:.1f}".format}
     layout = {"index": False, "na_rep": "", "float_format": "{:.3f}".format, "formatters": formats}
     blocks = []

@@ -24,13 +24,13 @@ def statistics(corpora: Mapping[str, LabelledTexts]) -> pd.DataFrame:
 
 
 def disagreements(corpus: LabelledTexts, clusterings: Mapping[str, Array]) -> pd.DataFrame:
-    """Return the labelled texts that one clustering places rightly and the other does not."""
+    """Return the labelled texts that only some clusterings place rightly, and name those."""
     table = pd.DataFrame({"label": corpus.labels, "text": corpus.texts})
     labelled = (table["label"] != "").to_numpy()
     table = table[labelled]
-    (first, one), (second, other) = (
-        (name, placed_rightly(list(table["label"]), clusters[labelled]))
-        for name, clusters in clusterings.items()
+    labels = list(table["label"])
+    is_right = pd.DataFrame(
+        {name: placed_rightly(labels, clusters[labelled]) for name, clusters in clusterings.items()}
     )
-    table.insert(0, "right", [first if right else second for right in one])
-    return table[one != other].rename_axis("row").reset_index()
+    table.insert(0, "right", [" + ".join(is_right.columns[row]) for row in is_right.to_numpy()])
+    return table[(is_right.nunique(axis=1) > 1).to_numpy()].rename_axis("row").reset_index()

@@ -1,5 +1,6 @@
 """An entry under `experiments` in params.yaml, spelt out as trials."""
 
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -16,7 +17,7 @@ from covey.reading.dataset import Dataset
 
 @dataclass(frozen=True, config=STRICT)
 class Experiment:
-    """Trials to compare. `contrast` names two methods whose disagreements are listed."""
+    """Trials to compare. See docs/pipeline.md for the settings."""
 
     name: str
     datasets: Entries
@@ -29,15 +30,17 @@ class Experiment:
     sweep: dict[str, list[Any]] = Field(
         default_factory=dict, description="a list of values for each parameter, as in {k: [5, 9]}"
     )
-    contrast: list[str] = Field(default_factory=list, description="a list of two of its methods")
+    contrast: list[str] = Field(default_factory=list, description="a list of some of its methods")
+    timed: bool = True
+    regroup: bool = False
 
     def __post_init__(self) -> None:
         check_choice("protocol", self.protocol, PROTOCOLS)
-        two_methods = len(set(self.contrast) & set(self.methods)) == 2
-        if self.contrast and (self.protocol != "whole" or self.sweep or not two_methods):
+        are_methods = len(set(self.contrast) & set(self.methods)) == len(self.contrast) > 1
+        if self.contrast and (self.protocol != "whole" or self.sweep or not are_methods):
             raise CoveyError(
-                f"In {self.name}, contrast takes two of its methods, on whole corpora, with no "
-                "sweep."
+                f"In {self.name}, contrast takes two or more of its methods, on whole corpora, "
+                "with no sweep."
             )
         for trial in self.trials():  # refuses a wrong parameter now, not an hour in
             Config.of(trial.parameters, method=trial.method).new_method()
@@ -47,21 +50,33 @@ class Experiment:
         return dataset_of(name, entry)
 
     def trials(self) -> list[Trial]:
-        """Return the grid: datasets x shares x methods x swept values."""
+        """Return the grid: datasets x shares x methods x swept values.
+
+        Each method keeps the model of its first trial.
+        """
         shares = [None] if self.protocol == "whole" else self.train_shares
         sweeps = [
             dict(zip(self.sweep, values, strict=True)) for values in product(*self.sweep.values())
         ]
-        return [self._trial(*cell) for cell in product(self.datasets, shares, self.methods, sweeps)]
+        grid = [self._trial(*cell) for cell in product(self.datasets, shares, self.methods, sweeps)]
+        firsts = {trial.name: trial for trial in reversed(grid)}
+        return [replace(trial, keeps_model=trial is firsts[trial.name]) for trial in grid]
 
     def _trial(self, dataset: str, share: float | None, name: str, swept: dict[str, Any]) -> Trial:
         listed = self.datasets[dataset].get("seeds", self.seeds)
         seeds = checked(_DatasetSeeds, dataset, {"seeds": listed}).seeds
         method, parameters = variant(name, self.methods[name] | swept)
-        k = parameters.pop("k", self.dataset(dataset).k)
-        if self.protocol == "inductive-clustering":
-            k = self.dataset(dataset).k  # a swept k applies to the held-out texts, not to the fit
-        return Trial(dataset, name, method, parameters, seeds, k, self.protocol, share, swept)
+        k = self.dataset(dataset).k
+        if self.protocol == "inductive-clustering":  # its own k applies to the held-out texts
+            held_out_k = parameters.pop("k", None)
+        else:
+            k, held_out_k = parameters.pop("k", k), None
+        return Trial(
+            *(dataset, name, method, parameters, seeds, k, self.protocol, share, swept),
+            held_out_k=held_out_k,
+            timed=self.timed,
+            regroups=self.regroup,
+        )
 
 
 @dataclass(frozen=True, config=STRICT)

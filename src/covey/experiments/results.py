@@ -1,13 +1,14 @@
 """What is asked of one trial, and the record that it leaves."""
 
 import statistics
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from covey.disk.files import hash_of, read_json, write_json
 
 PROTOCOLS = ("whole", "inductive-clustering", "classification")
+_CIRCUMSTANCES: dict[str, Any] = {"git_commit": "", "seconds": {}, "peak_memory_mb": 0.0}
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,14 @@ class Trial:
     protocol
         "whole" clusters every text. The others fit on `train_share` of the texts, then cluster or
         classify the vectors of the rest.
+    held_out_k
+        The clusters to make of the rest. By default `k`, with "classes" counted among the rest.
+    timed
+        Whether seconds and memory are measured. That turns the cache off, which would flatter them.
+    keeps_model
+        Whether the first seed's model is saved, with its report and assignments.
+    regroups
+        Whether the vectors are also scored under both k-means and spectral clustering.
     """
 
     dataset: str
@@ -32,6 +41,10 @@ class Trial:
     protocol: str = "whole"
     train_share: float | None = None
     swept: dict[str, Any] = field(default_factory=dict)  # the values of a sweep that it takes
+    held_out_k: int | str | None = None
+    timed: bool = True
+    keeps_model: bool = True
+    regroups: bool = False
 
     @property
     def title(self) -> str:
@@ -67,8 +80,19 @@ class Result:
         for name, values in self.scores.items():
             metrics[name] = statistics.fmean(values)
             metrics[f"{name}_std"] = statistics.stdev(values) if len(values) > 1 else 0.0
-        metrics.update(seconds=sum(self.seconds.values()), peak_memory_mb=self.peak_memory_mb)
+        if self.seconds:
+            metrics.update(seconds=sum(self.seconds.values()), peak_memory_mb=self.peak_memory_mb)
         return metrics
+
+    def set_circumstances_apart(self, folder: Path) -> Result:
+        """Write what differs from run to run to `folder`, and return the result without it."""
+        write_json(folder / f"{self.key}.json", {n: getattr(self, n) for n in _CIRCUMSTANCES})
+        return replace(self, **_CIRCUMSTANCES)
+
+    def with_circumstances(self, folder: Path) -> Result:
+        """Undo `set_circumstances_apart`, if this machine made the result."""
+        file = folder / f"{self.key}.json"
+        return replace(self, **read_json(file)) if file.exists() else self
 
     def write(self, folder: Path) -> None:
         """Write `result.json`, whose presence marks the folder as finished."""

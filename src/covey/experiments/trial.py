@@ -3,9 +3,10 @@
 import logging
 import subprocess
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +23,12 @@ from covey.experiments.memory import peak_memory
 from covey.experiments.results import Result, Trial
 from covey.experiments.yardstick import Yardstick
 from covey.grouping.kmeans import KMeans
+from covey.grouping.spectral import Spectral
 from covey.messages.errors import CoveyError
 from covey.methods.registry import defaults_of
 from covey.metrics.agreement import label_scores
 from covey.metrics.label_free import coherence, silhouette, stability
+from covey.model.assigning.assign import members_of
 from covey.model.assignment import Assignment
 from covey.model.config import Config
 from covey.model.corpus import corpus_of
@@ -52,12 +55,10 @@ def run_trial(
     corpus: LabelledTexts,
     folder: Path,
     perform: Perform = lambda stage, name, work: work(),
-    keep_model: bool = True,
 ) -> Result:
     """Run a trial and write its result to `folder`. A failure is recorded, not raised.
 
-    With the "whole" protocol the folder also gets the first seed's clusters and, with `keep_model`,
-    its model, report and assignments.
+    With the "whole" protocol the folder also gets the first seed's clusters.
     """
     code = method_hash(trial.method, trial.parameters)
     result = Result(trial, corpus.digest(), code, git_commit())
@@ -65,12 +66,12 @@ def run_trial(
     run = _Run(trial, corpus, result, perform)
     try:
         result.parameters = defaults_of(trial.method) | trial.parameters
-        with peak_memory() as peak, disk_cache.turned_off():  # a cache would flatter its seconds
+        with run.measuring():
             if trial.protocol == "whole":
-                run.whole(folder, keep_model)
+                run.whole(folder)
             else:
-                run.inductive()
-        result.peak_memory_mb = peak()
+                run.inductive(folder)
+        run.score_clusterings()
     except Exception as error:
         result.error = f"{type(error).__name__}: {error}"
         trace = not isinstance(error, CoveyError)
@@ -95,30 +96,51 @@ class _Run:
     corpus: LabelledTexts
     result: Result
     perform: Perform
+    clusterings: list[Array] = field(default_factory=list)  # of all rows, for each seed
 
-    def whole(self, folder: Path, keep_model: bool) -> None:
-        distinct, clusterings = corpus_of(self.corpus.texts), []
+    @contextmanager
+    def measuring(self) -> Iterator[None]:
+        if not self.trial.timed:
+            yield
+            self.result.seconds.clear()
+            return
+        with peak_memory() as peak, disk_cache.turned_off():
+            yield
+        self.result.peak_memory_mb = peak()
+
+    def whole(self, folder: Path) -> None:
+        distinct = corpus_of(self.corpus.texts)
         for seed in self.trial.seeds:
             assignment = fit(self._config(seed), distinct, run=self._fit_step)
             self._score(partial(self._whole_scores, assignment))
-            clusterings.append(assignment.cluster_of_row)
-            if len(clusterings) == 1:
+            if self.trial.regroups and self.corpus.labelled:
+                self._score(partial(self._regrouped_scores, assignment, seed))
+            self.clusterings.append(assignment.cluster_of_row)
+            if len(self.clusterings) == 1:
                 write_frame(folder / "clusters.csv", assignment.clusters)
                 np.save(folder / "labels.npy", assignment.cluster_of_row)
-                if keep_model:
+                if self.trial.keeps_model:
                     self._write_assignments(folder / "assignments.csv", assignment)
                     save_model(assignment.model, folder / "model")
                     report = self.perform(EVALUATION, "report", partial(self._report, assignment))
                     report.save(folder / "report.html")
-        if len(clusterings) > 1:
-            self.result.scores["stability"] = [stability(clusterings)]
+
+    def score_clusterings(self) -> None:
+        """These scores are no part of a method's work, so they may use the cache."""
+        if len(self.clusterings) > 1:
+            self.result.scores["stability"] = [stability(self.clusterings)]
+        if not self.corpus.labelled:
+            yardstick = self.perform(
+                EVALUATION, "modularity", partial(Yardstick.of, self.corpus.texts)
+            )
+            self.result.scores["modularity"] = list(map(yardstick.score, self.clusterings))
 
     def _write_assignments(self, path: Path, assignment: Assignment) -> None:
         rows = list(map(list, zip(self.corpus.texts, self.corpus.labels, strict=True)))
         answers = assignment.rows.drop(columns="novel")
         write_assignments(path, Table(["text", "label"], rows), answers)
 
-    def inductive(self) -> None:
+    def inductive(self, folder: Path) -> None:
         texts, labels = (np.array(part, object) for part in (self.corpus.texts, self.corpus.labels))
         if not all(labels):
             raise CoveyError(f"The protocol {self.trial.protocol} needs a label on every row.")
@@ -128,14 +150,19 @@ class _Run:
                 rows, train_size=self.trial.train_share, random_state=seed
             )
             vectors = self._inductive_vectors(train, seed)
+            if self.trial.keeps_model and seed == self.trial.seeds[0]:
+                model = fit(self._config(seed), corpus_of(list(texts[train]))).model
+                save_model(model, folder / "model")
             if self.trial.protocol == "classification":
                 self._score(partial(_classify, vectors, labels, train, test, seed))
             else:
                 # A tenth of a corpus lacks some classes, so "classes" counts those it has.
-                k = LabelledTexts([], list(labels[test])).cluster_count(
-                    self.trial.swept.get("k", self.trial.k)
-                )
-                self._score(partial(_cluster, vectors[test], labels[test], k, seed))
+                wanted = self.trial.held_out_k or self.trial.k
+                k = LabelledTexts([], list(labels[test])).cluster_count(wanted)
+                state = State(vectors=vectors[test], n_clusters=k and min(k, len(test)), seed=seed)
+                self._score(partial(_cluster, KMeans(), state, labels[test]))
+                if self.trial.regroups:
+                    self._score(partial(_cluster, Spectral(), state, labels[test], "spectral_"))
 
     def _inductive_vectors(self, train: Array, seed: int) -> Matrix:
         """Return each row's vector after a fit on the rows `train`, without the grouping."""
@@ -186,15 +213,20 @@ class _Run:
     def _whole_scores(self, assignment: Assignment) -> dict[str, float]:
         model, keywords = assignment.model, list(assignment.clusters["keywords"])
         scores = assignment.scores(self.corpus.labels) or {
-            "modularity": self._yardstick.score(assignment.cluster_of_row),
             "silhouette": silhouette(model.members.vectors, model.members.clusters),
             "coherence": coherence(self.corpus.texts, keywords, model.language),
         }
         return scores | {"clusters": float(len(assignment.clusters))}
 
-    @cached_property
-    def _yardstick(self) -> Yardstick:
-        return Yardstick.of(self.corpus.texts)
+    def _regrouped_scores(self, assignment: Assignment, seed: int) -> dict[str, float]:
+        distinct, model = assignment.corpus, assignment.model
+        vectors = members_of(model, distinct).vectors
+        state = State(vectors=vectors, n_clusters=model.config.n_clusters, seed=seed)
+        scores: dict[str, float] = {}
+        for way, grouping in (("kmeans_", KMeans()), ("spectral_", Spectral())):
+            clusters = grouping.fit(state).groups[distinct.place_of_row]
+            scores |= _prefixed(way, label_scores(self.corpus.labels, clusters))
+        return scores
 
     def _report(self, assignment: Assignment) -> Report:
         labels = self.corpus.labels
@@ -212,6 +244,9 @@ def _classify(
     }
 
 
-def _cluster(vectors: Any, labels: Array, k: int | None, seed: int) -> dict[str, float]:
-    state = State(vectors=vectors, n_clusters=k and min(k, len(labels)), seed=seed)
-    return label_scores(labels, KMeans().partition(state))
+def _cluster(grouping: Step, state: State, labels: Array, way: str = "") -> dict[str, float]:
+    return _prefixed(way, label_scores(labels, grouping.fit(state).groups))
+
+
+def _prefixed(way: str, scores: dict[str, float]) -> dict[str, float]:
+    return {way + name: score for name, score in scores.items()}

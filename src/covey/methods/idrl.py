@@ -10,6 +10,7 @@ from covey.representations.idrl.word_graph import WordGraph
 
 
 def build(
+    drop_stop_words: bool = Preprocess.drop_stop_words,
     window: int = WordGraph.window,
     max_words: int = WordGraph.max_words,
     edge_weights: str = VertexFeatures.edge_weights,
@@ -45,7 +46,7 @@ def build(
         spelling=spelling,
     )
     return Method(
-        preprocessing=[Preprocess(stem=features != "encoder")],
+        preprocessing=[Preprocess(stem=features != "encoder", drop_stop_words=drop_stop_words)],
         representation=[
             WordGraph(window, max_words),
             VertexFeatures(features, rank, alpha, edge_weights, normalise_features),

@@ -12,6 +12,7 @@ from covey.representations.bag_of_words import Count, Preprocess
 from covey.representations.kcg.autoencoder import GraphAutoencoder
 from covey.representations.kcg.graphs import KeywordGraphs
 from covey.representations.kcg.keywords import Keywords
+from covey.representations.pooling import Centre
 from covey.representations.sentences import EncodeSentences, MeanOfSentences, Sentences
 
 
@@ -23,7 +24,10 @@ def build(
     keyword_model: str = Keywords.model,
     keywords: int = Keywords.count,
     rank: int | None = None,
+    distinctive: bool = Keywords.distinctive,
     edges: str = KeywordGraphs.edges,
+    centre: bool = KeywordGraphs.centre,
+    scale_counts: bool = KeywordGraphs.scale_counts,
     autoencoder: str = GraphAutoencoder.kind,
     hidden: int = GraphAutoencoder.hidden,
     dimensions: int = GraphAutoencoder.dimensions,
@@ -32,9 +36,13 @@ def build(
     learning_rate: float = GraphAutoencoder.learning_rate,
     epochs: ZeroOrMore = GraphAutoencoder.epochs,
     patience: int = GraphAutoencoder.patience,
+    tolerance: float = GraphAutoencoder.tolerance,
     contrast: bool = GraphAutoencoder.contrast,
     standardise: bool = GraphAutoencoder.standardise,
     binary_targets: bool = GraphAutoencoder.binary_targets,
+    feature_weight: float = GraphAutoencoder.feature_weight,
+    decoder_bias: bool = GraphAutoencoder.decoder_bias,
+    deep_decoder: bool = GraphAutoencoder.deep_decoder,
     neighbours: int = Spectral.neighbours,
 ) -> Method:
     check_choice("node_features", node_features, ["encoder", "word-vectors"])
@@ -42,7 +50,7 @@ def build(
     without_graphs = Method(
         preprocessing=[Sentences(max_sentences)],
         encoding=EncodeSentences(None if source else encoder, word_vectors=source),
-        representation=[MeanOfSentences()],
+        representation=[MeanOfSentences(), Centre()],
         grouping=[Spectral(neighbours=neighbours)],
     )
     if autoencoder == "none":  # the yardstick
@@ -59,9 +67,17 @@ def build(
         contrast=contrast,
         standardise=standardise,
         binary_targets=binary_targets,
+        tolerance=tolerance,
+        feature_weight=feature_weight,
+        decoder_bias=decoder_bias,
+        deep_decoder=deep_decoder,
     )
     return replace(
         without_graphs,
         preprocessing=[Sentences(max_sentences), Preprocess(), Count()],
-        representation=[Keywords(keyword_model, keywords, rank), KeywordGraphs(edges), network],
+        representation=[
+            Keywords(keyword_model, keywords, rank, distinctive),
+            KeywordGraphs(edges, centre, scale_counts),
+            network,
+        ],
     )

@@ -55,7 +55,7 @@ class RemoteTrial:
             source = _corpus_address(self.shared, self.wanted.data_hash)
             corpus = LabelledTexts.read(source.download(Path(scratch, "corpus.jsonl")))
             folder = Path(scratch, "result")
-            result = run_trial(trial, corpus, folder, keep_model=False)
+            result = run_trial(trial, corpus, folder)
             result.git_commit = self.wanted.git_commit
             result.write(folder)
             self._address.upload_folder(folder, last=_RESULT)

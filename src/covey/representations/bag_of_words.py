@@ -18,11 +18,14 @@ class Preprocess(Step):
     stage = Stage.PREPROCESS
     stem: bool = True
     stemmer: str = NLTK
+    drop_stop_words: bool = True
 
     def transform(self, state: State) -> State:
         # The rest of a key would look like any word in the vocabulary, and so could not be masked.
         texts = map(without_prefixed_keys, state.texts)
-        return state.adding(tokens=tokenise(texts, self.stem, state.language, self.stemmer))
+        return state.adding(
+            tokens=tokenise(texts, self.stem, state.language, self.stemmer, self.drop_stop_words)
+        )
 
 
 @dataclass(eq=False)

@@ -80,6 +80,7 @@ def _start() -> str:
             stdout=output,
             stderr=output,
             cwd=checkout(),
+            env=os.environ | {"COVEY_CHECKOUT": "."},
             start_new_session=True,
         )
     url = f"http://127.0.0.1:{port}"

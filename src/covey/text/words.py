@@ -64,11 +64,15 @@ def segments(text: str, language: str) -> list[str]:
 
 
 def tokenise(
-    texts: Iterable[str], stem: bool = True, language: str = ENGLISH, stemmer: str = NLTK
+    texts: Iterable[str],
+    stem: bool = True,
+    language: str = ENGLISH,
+    stemmer: str = NLTK,
+    drop_stop_words: bool = True,
 ) -> list[list[str]]:
     """Return each text's lower-case words, without stop words, and stemmed if asked."""
     form = new_stemmer(language, stemmer) if stem else cache(lambda word: word.removesuffix("'s"))
-    dropped = stop_words(language)
+    dropped = stop_words(language) if drop_stop_words else frozenset()
 
     def by_icu(text: str) -> list[str]:
         return [piece for piece in segments(text, language) if piece[:1].isalnum()]

@@ -92,6 +92,9 @@ def _method_from_3(name: str, steps: list[dict[str, Any]]) -> tuple[Any, ...]:
     if encoder := named.get("encoder training"):
         encoder["parameters"] |= {"strengths": False, "spelling": False}
         encoder["learned"]["unseen_weight_"] = float(encoder["learned"]["word_weights_"].min())
+    if keywords := named.get("keywords"):
+        keywords["parameters"]["distinctive"] = False
+        named["keyword graphs"]["parameters"]["centre"] = False
     if encode := named.get("encode"):
         budget, held_out = (
             encode["parameters"].pop("budget"),

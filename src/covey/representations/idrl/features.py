@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
 from covey.compute.arrays import Array, Sparse, unit_rows
-from covey.encoders.load import DEFAULT_ENCODER, checked_vectors, encode
+from covey.encoders.load import checked_vectors, default_encoder, encode
 from covey.messages import progress
 from covey.messages.errors import CoveyError, check_choice
 from covey.representations.idrl.word_graph import weigh_edges
@@ -89,7 +89,7 @@ class VertexFeatures(Step):
             start = random_factors(adjacency, rank, state.seed)
             features = self.factors_ = symmetric_nmf(adjacency, start, self.alpha, self.rounds)
         if self.features == "encoder":
-            pretrained = encode(DEFAULT_ENCODER, state.vocabulary)
+            pretrained = encode(default_encoder(state.language, "normal"), state.vocabulary)
             features = unit_rows(pretrained - pretrained.mean(axis=0)) * _lengths(features)[:, None]
         return self._with(state, adjacency, features)
 

@@ -17,29 +17,31 @@ from covey.steps.step import Stage, Step
 
 _BATCH_DOCUMENTS = 20
 _MIN_EPOCH_DOCUMENTS = 5000
-# The last small gains come from telling single documents apart, which blurs their subjects.
-_TOLERANCE = 0.03
 _HELD_OUT_SHARE = 0.1
 _MAX_HELD_OUT = 1000
 
 
 @dataclass(eq=False)
 class GraphAutoencoder(Step):
-    """Training stops when the loss on held-out training documents falls by under 3% an epoch."""
+    """Training stops when the loss on held-out training documents falls by under `tolerance`."""
 
     name = "autoencoder training"
     stage = Stage.ENCODER_TRAINING
     kind: str = "mtgae"
     hidden: int = 256
     dimensions: int = 128
-    dropout: float = 0.5
+    dropout: float = 0.1
     edge_dropout: float = 0.75
     learning_rate: float = 0.001
     epochs: int = 50
     patience: int = 1
+    tolerance: float = 0.005
     contrast: bool = True
     standardise: bool = True
     binary_targets: bool = True
+    feature_weight: float = 100.0
+    decoder_bias: bool = True
+    deep_decoder: bool = False
 
     def __post_init__(self) -> None:
         check_choice("autoencoder", self.kind, KINDS)
@@ -85,7 +87,7 @@ class GraphAutoencoder(Step):
             network = self._new_network().to(training.device())
             optimiser = torch.optim.Adam(network.parameters(), self.learning_rate, fused=True)
             self.weights_, self.curves_ = training.train(
-                network, epoch, self.epochs, self.patience, _TOLERANCE
+                network, epoch, self.epochs, self.patience, self.tolerance
             )
         return self.transform(state)
 
@@ -94,7 +96,8 @@ class GraphAutoencoder(Step):
 
     def _new_network(self) -> Autoencoder:
         shape = self.features_, self.relations_, self.hidden, self.dimensions
-        return Autoencoder(self.kind, *shape, self.dropout)
+        decoder = self.feature_weight, self.decoder_bias, self.deep_decoder
+        return Autoencoder(self.kind, *shape, self.dropout, *decoder)
 
     @cached_property
     def network(self) -> Autoencoder:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from covey.compute.arrays import Sparse, stack
+from covey.compute.arrays import Array, Sparse, stack
 from covey.messages.errors import check_choice
 from covey.metrics.neighbours import link
 from covey.representations.topics.factors import nmf_topics, nmf_weights
@@ -20,13 +20,17 @@ _BLOCK = 256
 
 @dataclass(eq=False)
 class Keywords(Step):
-    """A document's keywords are the `count` words that its topics make likeliest."""
+    """A document's keywords are those of its words that are among its topics' `count` likeliest.
+
+    With `distinctive`, a word's likelihood is divided by the root of that in the whole corpus.
+    """
 
     name = "keywords"
     stage = Stage.GRAPH_BUILD
     model: str = "nmf"
     count: int = 50
     rank: int | None = None
+    distinctive: bool = True
 
     def __post_init__(self) -> None:
         check_choice("keyword_model", self.model, _MODELS)
@@ -36,18 +40,27 @@ class Keywords(Step):
         self.topics_ = _MODELS[self.model][0](
             self._input(state), rank_of(self.rank, state), state.seed
         )
-        return self.transform(state)
+        weights = self._topic_weights(state)
+        if self.distinctive:
+            self.background_ = np.sqrt(weights.mean(axis=0) @ self.topics_ + 1e-9)
+        return self._with_keywords(state, weights)
 
     def transform(self, state: State) -> State:
-        weights = _MODELS[self.model][1](self._input(state), self.topics_)
+        return self._with_keywords(state, self._topic_weights(state))
+
+    def _topic_weights(self, state: State) -> Array:
+        return _MODELS[self.model][1](self._input(state), self.topics_)
+
+    def _with_keywords(self, state: State, weights: Array) -> State:
+        topics = self.topics_ / self.background_ if self.distinctive else self.topics_
         size = self.topics_.shape[1]
         count = min(self.count, size)
         blocks = []
         for start in range(0, len(weights), _BLOCK):
-            likelihoods = weights[start : start + _BLOCK] @ self.topics_
+            likelihoods = weights[start : start + _BLOCK] @ topics
             top = np.argpartition(-likelihoods, count - 1, axis=1)[:, :count]
             blocks.append(link(top, np.ones(top.shape, np.float32), size))
-        return state.adding(keywords=stack(blocks))
+        return state.adding(keywords=stack(blocks).multiply(state.term_counts.sign()).tocsr())
 
     def _input(self, state: State) -> Sparse:
         return tfidf(state.term_counts, self.idf_) if self.model == "nmf" else state.term_counts

@@ -19,20 +19,37 @@ class Autoencoder(torch.nn.Module):
     """
 
     def __init__(
-        self, kind: str, features: int, relations: int, hidden: int, dimensions: int, dropout: float
+        self,
+        kind: str,
+        features: int,
+        relations: int,
+        hidden: int,
+        dimensions: int,
+        dropout: float,
+        feature_weight: float = 1.0,
+        decoder_bias: bool = True,
+        deep_decoder: bool = False,
     ) -> None:
         super().__init__()
-        self.kind = kind
+        self.kind, self.feature_weight = kind, feature_weight
         outputs = dimensions * (2 if kind == "vgae" else 1)
         self.layers = torch.nn.ModuleList(
             torch.nn.ModuleList(DenseGCNConv(*shape) for _ in range(relations))
             for shape in ((features, hidden), (hidden, outputs))
         )
         self.dropout = torch.nn.Dropout(dropout)
-        self.feature_decoder = torch.nn.Linear(dimensions, features)
+        self.feature_decoder = (
+            torch.nn.Sequential(
+                torch.nn.Linear(dimensions, hidden),
+                torch.nn.ReLU(),
+                torch.nn.Linear(hidden, features),
+            )
+            if deep_decoder
+            else torch.nn.Linear(dimensions, features)
+        )
         self.edge_decoder = torch.nn.Parameter(torch.ones(relations, 1, dimensions), relations > 1)
         # Inner products cannot all be negative, so without this no edge could be ruled out.
-        self.edge_bias = torch.nn.Parameter(torch.zeros(()))
+        self.edge_bias = torch.nn.Parameter(torch.zeros(()), decoder_bias)
 
     def encode(self, nodes: Any, edges: Any) -> tuple[Any, Any]:
         """Return each node's latent mean and, for vgae, the log of its standard deviation."""
@@ -62,7 +79,7 @@ class Autoencoder(torch.nn.Module):
             logits = (latent * self.edge_decoder) @ latent.T + self.edge_bias
             loss = loss + edge_loss(logits, targets[1], same, contrast)
         if self.kind in ("mtgae", "ae"):
-            loss = loss + functional.binary_cross_entropy_with_logits(
+            loss = loss + self.feature_weight * functional.binary_cross_entropy_with_logits(
                 self.feature_decoder(latent), targets[0]
             )
         return loss
