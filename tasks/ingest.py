@@ -16,7 +16,7 @@ from covey.model.updating.update import update
 from covey.operations import gate
 from covey.operations.inbox import file_away, read_batch, stamp_of
 from covey.operations.settings import Ingest
-from covey.output.results import write_results
+from covey.output.results import findings_on, write_results
 from covey.reading.batch import Batch
 from covey.tracking.registry import Record, Registry
 from covey.tracking.store import open_store
@@ -61,6 +61,7 @@ def take_in(path: Path, settings: Ingest) -> Receipt:
         taken_in = as_task("update", partial(update, before.head, corpus, source), retry=True)
     else:
         taken_in = as_task("fit", partial(fit, settings.config, corpus, source=source), retry=True)
+    taken_in = taken_in.dated(batch.dates, before.head if before else None)
     model = taken_in.model
     verdict = None
     if before:
@@ -72,7 +73,7 @@ def take_in(path: Path, settings: Ingest) -> Receipt:
     if before and not promote:
         served = as_task("assign", partial(assign, before.champion, corpus), retry=True)
     folder = Path(settings.outbox, f"{re.sub(r'[^A-Za-z0-9_-]', '_', path.stem)[:80]}-{source[:8]}")
-    write = partial(write_results, folder, served, batch, served.scores(batch.labels))
+    write = partial(write_results, folder, findings_on(served, batch), batch)
     as_task("write results", partial(write, with_model=False), retry=True)
 
     reason = str(verdict or "the first model")

@@ -4,6 +4,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.browser import browser, page  # noqa: F401
 from tests.support import ROOT, SHARED, SUBJECTS, hashing_encoder
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)

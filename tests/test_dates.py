@@ -2,7 +2,6 @@
 
 import datetime
 
-import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -10,8 +9,8 @@ from hypothesis import strategies as st
 
 import covey
 from covey import CoveyError
+from covey.analysis.periods import Periods
 from covey.reading.dates import parse_dates
-from covey.report.breakdowns import timeline
 from tests.support import write_rows
 
 MARCH = [f"2026-03-{day:02}" for day in range(1, 29)] * 2
@@ -118,7 +117,7 @@ def test_dates_that_really_span_decades_are_all_kept(cells):
 
 @pytest.mark.parametrize("periods", [["2023", "2024", "2025"], ["2026-01", "2026-02"]])
 def test_years_and_months_are_counted_as_such(periods):
-    assert timeline(parse_dates(periods), np.zeros(len(periods), int), 1)["periods"] == periods
+    assert Periods.spanning(parse_dates(periods)).labels == periods
 
 
 def test_one_cell_never_decides_the_order_of_many():

@@ -157,7 +157,7 @@ def test_a_few_texts_get_a_sensible_answer(messages, size):
     model = TextClusterer().fit(messages[:size])
     assert 1 <= model.n_clusters_ <= max(1, min(size // 2, 25))
     assert np.isfinite(model.confidence_).all()
-    assert len(model.report(messages[:size]).content["map"]["text"]) == size
+    assert len(model.report(messages[:size]).content["texts"]["text"]) == size
 
 
 #: Model-written: four messages on each of two subjects, and a word that each name should hold.

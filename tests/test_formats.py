@@ -14,6 +14,7 @@ from pathlib import Path
 import openpyxl
 import pandas as pd
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,6 +22,7 @@ import covey
 from covey import CoveyError
 from covey.cli.main import main
 from covey.output.formats import write_table
+from covey.output.workbook import Sheets
 from covey.reading.dates import parse_dates
 from covey.reading.sources import read_table
 from tests.support import planted, read_rows, write_rows
@@ -169,8 +171,9 @@ def test_every_output_format_keeps_the_cells_and_runs_no_formula():
     write_rows(Path("a.csv"), [["text", "Confidence"], *rows])
     formats = ["--format", "xlsx", "--format", "parquet", "--format", "jsonl"]
     assert clusters_of("a.csv", *formats) == CLEAN
-    for suffix in ("xlsx", "parquet", "jsonl"):
-        table = read_table(f"covey-out/assignments.{suffix}")
+    files = {"results.xlsx": "Rows", "assignments.parquet": None, "assignments.jsonl": None}
+    for name, sheet in files.items():
+        table = read_table(f"covey-out/{name}", sheet)
         assert table.header[:5] == [
             "text",
             "Confidence_input",
@@ -180,7 +183,7 @@ def test_every_output_format_keeps_the_cells_and_runs_no_formula():
         ]
         assert [row[:2] for row in table.rows] == rows
         assert table.rows[-1][2:] == [""] * 6
-    sheet = openpyxl.load_workbook("covey-out/assignments.xlsx").active
+    sheet = openpyxl.load_workbook("covey-out/results.xlsx")["Rows"]
     assert [cell.data_type for cell in sheet[3][:5]] == ["s", "s", "n", "s", "n"]
     assert read_table("covey-out/assignments.csv").column(1)[:6] == ["007", "'=SUM(A1)", *odd[2:]]
 
@@ -198,7 +201,11 @@ CELLS = st.text(st.characters(codec="utf-8", exclude_categories=["Cn"]), min_siz
 def test_any_cells_survive_each_format(tmp_path_factory, rows, suffix):
     rows = [[str(n), *row] for n, row in enumerate(rows)]
     path = tmp_path_factory.mktemp("table") / f"a.{suffix}"
-    write_table(path, HEADER, rows)
+    if suffix == "xlsx":
+        with xlsxwriter.Workbook(path) as book:
+            Sheets(book).table("Rows", HEADER, rows)
+    else:
+        write_table(path, HEADER, rows)
     assert read_table(path).rows == rows
 
 

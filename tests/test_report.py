@@ -1,12 +1,12 @@
 """The report, in a real browser with no network."""
 
-import shutil
+import re
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from covey import TextClusterer
 from covey.cli.main import main
@@ -17,27 +17,6 @@ MARKUP = "</script><img src=x onerror=alert(1)><!--"
 PRIVATE = ["jo.o'neil+x@example.org", "+44 20 7946 0958", "(555) 010-0199", "4111 1111 1111 1111"]
 ENCODED = ["jo%40example.org", "jo&#64;example.org", "4111&nbsp;1111&nbsp;1111", "090ー1234ー5678"]
 TEXTS, LABELS = planted()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("needs chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-background-networking"]
-        )
-
-
-@pytest.fixture
-def page(browser):
-    page, faults = browser.new_context(offline=True).new_page(), []
-    for event in ("console", "pageerror", "dialog"):
-        page.on(event, lambda what: faults.append(what))
-    page.on("request", lambda request: request.url.startswith("file:") or faults.append(request))
-    yield page
-    page.context.close()
-    assert faults == []
 
 
 @pytest.fixture(scope="module")
@@ -68,42 +47,38 @@ def test_users_text_is_shown_as_text(page, report):
     expect(page.locator("#labels thead")).to_contain_text(f"space{MARKUP}")
     expect(page.locator("#about")).to_contain_text("no text: 1.")
     page.fill("#search", "ONERROR")
-    expect(page.locator("#matches")).to_contain_text(MARKUP)
+    expect(page.locator("#texts td.text")).to_contain_text(MARKUP)
+    expect(page.locator("#texts thead")).to_contain_text(f"team {MARKUP}")
     assert page.locator("img").count() == 0
 
 
-def test_a_reader_searches_and_opens_a_cluster_by_keyboard(page, report):
+def test_a_reader_searches_and_opens_a_subject_by_keyboard(page, report):
     page.goto(report.as_uri())
     page.focus("#search")
     page.keyboard.type("rocket")
-    expect(page.locator("#found")).to_contain_text(f"texts: {sum('rocket' in t for t in TEXTS)}.")
-    for _ in range(4):
-        page.keyboard.press("Tab")
-    before = page.locator("canvas").screenshot()
+    expect(page.locator("#found")).to_have_text(f"{sum('rocket' in t for t in TEXTS)} texts.")
+    page.go_back()
+    page.focus("#dots")
+    before = page.locator("#dots").screenshot()
     page.keyboard.press("+")
-    assert page.locator("canvas").screenshot() != before
+    assert page.locator("#dots").screenshot() != before
+    page.focus("nav a >> nth=-1")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    for part in (
-        "30 texts",
-        "Central examples",
-        "Borderline examples",
-        "Nearest clusters",
-        "orbit",
-    ):
-        expect(page.locator("dialog")).to_contain_text(part)
-    page.keyboard.press("Escape")
-    expect(page.locator("dialog")).to_be_hidden()
+    expect(page.locator("#reading-title")).to_be_focused()
+    for part in ("30 texts", "Keywords", "Texts that fit least", "Nearest subjects"):
+        expect(page.locator("#reading")).to_contain_text(part)
 
 
 def test_hovering_shows_a_text_and_the_charts_add_up(page, report):
     page.goto(report.as_uri())
+    page.wait_for_selector("#time [data-drawn]")
     x, y = page.evaluate("map.onScreen(map.x[0], map.y[0])")
-    page.locator("canvas").hover(position={"x": x, "y": y})
+    page.locator("#dots").hover(position={"x": x, "y": y})
     expect(page.locator("#tip")).to_contain_text("today")
-    bars = page.locator("#time rect title").all_text_contents()
+    bars = page.locator("#time .values li").all_text_contents()
     assert (len(bars), sum(int(bar.split(": ")[1]) for bar in bars)) == (28, 90)
-    assert page.locator("#labels td").all_text_contents() == [
+    assert page.locator("#labels tbody td").all_text_contents() == [
         "30",
         "",
         "",
@@ -126,8 +101,9 @@ def test_addresses_and_numbers_are_in_neither_the_page_nor_the_names(report):
     keywords = "".join(
         row.split('"')[1] for row in report.with_name("clusters.csv").open() if '"' in row
     )
+    page = report.read_text().partition('<script id="charts"')[0]  # the rest is packed libraries
     for part in ("neil", "example.org", "7946 0958", "010-0199", "1111 1111"):
-        assert part not in report.read_text() + keywords
+        assert part not in page + keywords
     assert "[e-mail]" in report.read_text()
 
 
@@ -152,8 +128,8 @@ def test_an_update_shows_what_changed_and_a_large_corpus_a_stated_sample(
     model.report(TEXTS + new).save(tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator("#map-hint")).to_contain_text("sample of 50 of the 120")
-    page.click("#changes button")
-    expect(page.locator("dialog")).to_contain_text("Cluster 3")
+    page.click("#changes a")
+    expect(page.locator("#subject")).to_contain_text("Subject 3")
 
 
 def test_a_notebook_shows_a_summary_and_each_view_alone(page):
@@ -163,8 +139,12 @@ def test_a_notebook_shows_a_summary_and_each_view_alone(page):
         model._repr_mimebundle_()["text/html"] + "".join(v._repr_html_() for v in views)
     )
     expect(page.locator("table")).to_contain_text(MARKUP)
-    for frame, title in zip(page.frames[1:], ("Map", "Over time"), strict=True):
+    for frame, title in zip(page.frames[1:], ("Map", "What is new or growing?"), strict=True):
         expect(frame.locator("h2:visible")).to_have_text([title])
+    frame.wait_for_selector("[data-drawn]")
+    frame.click(".values summary")
+    frame.click(".values a")
+    expect(frame.locator("#texts td.text")).to_have_count(25)
 
 
 def test_central_examples_are_distinct_members(sample, messages):
@@ -176,7 +156,10 @@ def test_central_examples_are_distinct_members(sample, messages):
         assert sum(text.startswith(messages[0]) for text in shown) <= 1
 
 
-def test_twenty_thousand_long_texts_weigh_under_six_megabytes(tmp_path):
+def test_twenty_thousand_long_texts_weigh_under_six_megabytes(page, tmp_path):
     texts = [f"{n} <b>“{TEXTS[n % 90]}”</b> " * 4 for n in range(20_000)]
     TextClusterer("tfidf", 3).fit(TEXTS).report(texts).save(Path(tmp_path, "report.html"))
     assert Path(tmp_path, "report.html").stat().st_size < 6 * 10**6
+    page.goto(Path(tmp_path, "report.html").as_uri() + "#q=rocket")
+    expect(page.locator("#found")).to_contain_text(re.compile(r"sample of [\d,]+ of the 20,000"))
+    expect(page.locator("#totals")).to_contain_text("20,000 texts")

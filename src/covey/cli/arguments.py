@@ -57,6 +57,7 @@ def _add_files(add: Any) -> None:
     add("--date", metavar="COLUMN", help="dates, for volume over time (default: found)")
     add("--date-order", choices=["dmy", "mdy", "ymd"], help="for dates such as 01/02/2026")
     add("--by", action="append", default=[], metavar="COLUMN", help="category to break down by")
+    add("--score", metavar="COLUMN", help="a rating, to see which subjects move it")
     add("--label", metavar="COLUMN", help="known classes, used only for scoring")
     add("--out", type=Path, default=Path("covey-out"), metavar="DIR", help="default: covey-out")
     add(
@@ -64,7 +65,7 @@ def _add_files(add: Any) -> None:
         action="append",
         default=[],
         choices=["csv", "xlsx", "parquet", "jsonl"],
-        help="write the tables in this format as well",
+        help="write the tables in this format as well; xlsx gives one workbook",
     )
     add("--device", metavar="NAME", help="cpu, cuda or cuda:N (default: cuda if there is one)")
     add("--no-mask", action="store_true", help="show addresses and long numbers in the report")

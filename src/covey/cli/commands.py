@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from covey.analysis.findings import Findings
 from covey.cli import models, terminal
 from covey.compute import devices
 from covey.description.language_model import open_writer
@@ -21,7 +22,7 @@ from covey.model.fitting.fit import fit
 from covey.model.updating import update as updating
 from covey.output.folder import MODEL, check_folder, file_names
 from covey.output.formats import check_fits
-from covey.output.results import write_results
+from covey.output.results import findings_on, write_results
 from covey.reading.batch import Batch, read
 
 logger = logging.getLogger(__name__)
@@ -49,16 +50,16 @@ def cluster(arguments: Namespace) -> None:
     with terminal.progress_bars():
         previous = models.load(arguments.inherit) if arguments.inherit else None
         corpus = corpus_of(batch.texts, None, batch.examples, descriptions, batch.ignore)
-        assignment = fit(config, corpus, previous, batch.table.digest())
+        assignment = fit(config, corpus, previous, batch.table.digest()).dated(batch.dates)
         if writer:
             named = written_by(writer, assignment, keep=previous.names if previous else ())
             assignment = replace(assignment, model=named)
-        scores = _write(arguments, batch, assignment)
-    terminal.print_assignment(assignment, scores)
+        findings = _write(arguments, batch, assignment)
+    terminal.print_findings(findings)
     if arguments.track:
         from covey.tracking.command import log_fit
 
-        run = log_fit(assignment, batch, scores, time.perf_counter() - started)
+        run = log_fit(findings, batch, time.perf_counter() - started)
         logger.info("Logged to MLflow as run %s", run)
 
 
@@ -67,8 +68,8 @@ def assign(arguments: Namespace) -> None:
     batch = _read(arguments)
     with terminal.progress_bars():
         assignment = assigning.assign(models.load(arguments.model), corpus_of(batch.texts))
-        scores = _write(arguments, batch, assignment)
-    terminal.print_assignment(assignment, scores)
+        findings = _write(arguments, batch, assignment)
+    terminal.print_findings(findings)
 
 
 def update(arguments: Namespace) -> None:
@@ -77,8 +78,9 @@ def update(arguments: Namespace) -> None:
     with terminal.progress_bars():
         model = models.load(arguments.model)
         assignment = updating.update(model, corpus_of(batch.texts), batch.table.digest())
-        scores = _write(arguments, batch, assignment)
-    terminal.print_assignment(assignment, scores)
+        assignment = assignment.dated(batch.dates, before=model)
+        findings = _write(arguments, batch, assignment)
+    terminal.print_findings(findings)
 
 
 def _read(arguments: Namespace, kept: str | None = None, **columns: Any) -> Batch:
@@ -92,7 +94,7 @@ def _read(arguments: Namespace, kept: str | None = None, **columns: Any) -> Batc
         )
     options = {
         name: getattr(arguments, name)
-        for name in ("sheet", "encoding", "label", "date", "date_order", "by")
+        for name in ("sheet", "encoding", "label", "date", "date_order", "by", "score")
     }
     streams = arguments.command == "assign"
     batch = read(arguments.file, arguments.text, on_disk=streams, **options, **columns)
@@ -101,16 +103,10 @@ def _read(arguments: Namespace, kept: str | None = None, **columns: Any) -> Batc
     return batch
 
 
-def _write(arguments: Namespace, batch: Batch, assignment: Assignment) -> dict[str, float]:
-    """Write the result folder, and return the scores against any labels."""
-    scores = assignment.scores(batch.labels)
+def _write(arguments: Namespace, batch: Batch, assignment: Assignment) -> Findings:
+    findings = findings_on(assignment, batch)
     written = write_results(
-        arguments.out,
-        assignment,
-        batch,
-        scores,
-        formats=arguments.format,
-        mask=not arguments.no_mask,
+        arguments.out, findings, batch, formats=arguments.format, mask=not arguments.no_mask
     )
     logger.info("Wrote %s to %s", ", ".join(written), arguments.out)
-    return scores
+    return findings

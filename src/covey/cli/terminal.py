@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,7 @@ from covey.messages import progress
 if TYPE_CHECKING:
     import pandas as pd
 
-    from covey.model.assignment import Assignment
+    from covey.analysis.findings import Findings
 
 _SHOWN = 30
 
@@ -69,20 +69,16 @@ def progress_bars() -> Iterator[None]:
         yield
 
 
-def print_assignment(assignment: Assignment, scores: Mapping[str, float]) -> None:
-    """Print the themes, the largest clusters, the totals, any scores, and what changed."""
-    clusters, rows = assignment.clusters, assignment.rows
-    subjects = clusters[~clusters["aside"]]
-    total = max(1, subjects["size"].sum())
-    if (subjects["theme"] != subjects["name"]).any():
-        themes = subjects.groupby("theme")["size"].agg(["count", "sum"]).reset_index()
-        _print_table(
-            "clusters", "theme", themes.nlargest(_SHOWN, "sum")[["count", "sum", "theme"]], total
-        )
+def print_findings(findings: Findings) -> None:
+    """Print the themes, the largest clusters, the totals, the summary, and what changed."""
+    from covey.analysis.summary import plain, summary_of
+
+    clusters, rows = findings.subjects, findings.assignment.rows
+    subjects = clusters[findings.is_subject]
+    if len(findings.themes):
+        _print_table(findings.themes[["clusters", "size", "share", "theme"]][:_SHOWN])
         print()
-    _print_table(
-        "cluster", "name", subjects.nlargest(_SHOWN, "size")[["cluster", "size", "name"]], total
-    )
+    _print_table(subjects.nlargest(_SHOWN, "size")[["cluster", "size", "share", "name"]])
     if len(subjects) > _SHOWN:
         print(f"... and {len(subjects) - _SHOWN} more in clusters.csv")
     counts = {
@@ -92,18 +88,23 @@ def print_assignment(assignment: Assignment, scores: Mapping[str, float]) -> Non
     }
     more = "".join(f"; {name}: {count:,}" for name, count in counts.items() if count)
     print(f"\nTexts: {clusters['size'].sum():,}; clusters: {len(subjects)}{more}")
-    if scores:
+    if findings.assignment.kind == "update":
+        total = findings.assignment.clusters["size"].sum()
+        print(f"These figures count this file. clusters.csv counts all {total:,} texts taken in.")
+    if scores := findings.label_scores:
         print("  ".join(f"{name.upper()} {value:.3f}" for name, value in scores.items()))
-    for row in assignment.changes.to_dict("records"):
+    for sentence in summary_of(findings):
+        print(plain(sentence))
+    for row in findings.changes.to_dict("records"):
         print(f"{row['change']:<8} {row['cluster']:>4}  {row['name']}  {row['detail']}".rstrip())
 
 
-def _print_table(first: str, last: str, rows: pd.DataFrame, total: int) -> None:
-    """Print rows of a number, a size and a name, under the titles `first` and `last`."""
+def _print_table(rows: pd.DataFrame) -> None:
+    """Print rows of a number, a size, a share and a name."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
-    for title in (first, "size", "share"):
+    for title in rows.columns[:3]:
         table.add_column(title, justify="right")
-    table.add_column(last)
-    for number, size, name in rows.itertuples(index=False):
-        table.add_row(str(number), f"{size:,}", f"{size / total:.1%}", Text(name))
+    table.add_column(rows.columns[3])
+    for number, size, share, name in rows.itertuples(index=False):
+        table.add_row(str(number), f"{size:,}", f"{share:.1%}", Text(name))
     Console().print(table)

@@ -241,6 +241,7 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
         dates: Sequence[Any] | None = None,
         date_order: str | None = None,
         by: Mapping[str, Sequence[Any]] | None = None,
+        score: Sequence[Any] | None = None,
         labels: Sequence[Any] | None = None,
         mask: bool = True,
         vectors: Any = None,
@@ -255,20 +256,24 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
             One date per text, and "dmy", "mdy" or "ymd" if their spelling leaves that open.
         by : dict, optional
             Categories to break the clusters down by: a title, and one value per text.
+        score : sequence, optional
+            A rating for each text, to see which subjects move its mean.
         labels : sequence, optional
             Known classes to score against.
         mask : bool, default True
             Hide e-mail addresses, phone and card numbers, keys and tokens.
         """
         assignment = assign(self._model, corpus_of(X, vectors))
-        return notebook.report_on(assignment, title, dates, date_order, by or {}, labels, mask)
+        return notebook.report_on(
+            assignment, title, dates, date_order, by or {}, score, labels, mask
+        )
 
     def plot_map(self, X: Any, **options: Any) -> Report:
         """Return the report's map alone."""
         return self.report(X, **options).part("map")
 
     def plot_clusters(self, X: Any, **options: Any) -> Report:
-        """Return the report's chart of sizes and hierarchy alone."""
+        """Return the report's list of themes and subjects alone."""
         return self.report(X, **options).part("clusters")
 
     def plot_timeline(self, X: Any, dates: Sequence[Any], **options: Any) -> Report:

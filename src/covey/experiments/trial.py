@@ -15,6 +15,7 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import train_test_split
 from sklearn.svm import LinearSVC
 
+from covey.analysis.findings import Context, Findings
 from covey.compute.arrays import Array, Matrix, stack
 from covey.disk import disk_cache
 from covey.disk.spreadsheet import write_frame
@@ -37,7 +38,6 @@ from covey.model.saving.storage import save_model
 from covey.output.results import write_assignments
 from covey.reading.dataset import LabelledTexts
 from covey.reading.table import Table
-from covey.report.content import Context, content_of
 from covey.report.page import Report
 from covey.steps.state import State
 from covey.steps.step import Step
@@ -229,9 +229,9 @@ class _Run:
         return scores
 
     def _report(self, assignment: Assignment) -> Report:
-        labels = self.corpus.labels
-        context = Context(self.trial.dataset, labels=labels, scores=assignment.scores(labels))
-        return Report(content_of(assignment, context))
+        return Report.of(
+            Findings(assignment, Context(self.trial.dataset, labels=self.corpus.labels))
+        )
 
 
 def _classify(

@@ -19,6 +19,7 @@ from covey.model.config import Config
 from covey.model.corpus import Corpus
 from covey.model.familiarity import Neighbourhood
 from covey.model.placements import Members, Placements
+from covey.model.volume import Volume
 from covey.scaling.shortcut import Shortcut
 
 
@@ -91,6 +92,8 @@ class Model:
         The texts of the members that are novel, in their order.
     novelty_threshold, held_out
         The familiarity below which a text is novel, and which members measure it.
+    volume
+        The dated rows of the files that the commands have taken in.
     graph
         The neighbour graph of a fit that built one, for the report's map. It is not saved.
     """
@@ -117,6 +120,7 @@ class Model:
     held_out: int | None
     batches: list[BatchId]
     last_batch: LastBatch
+    volume: Volume = field(default_factory=Volume)
     graph: Sparse | None = None
 
     @cached_property

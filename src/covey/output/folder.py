@@ -14,7 +14,7 @@ from covey.disk.bundle import move_bundle
 from covey.disk.files import MANIFEST, hash_of_file, lock_on, read_json, sync, write_json
 from covey.messages.errors import CoveyError
 
-MODEL = "model"
+MODEL, WORKBOOK = "model", "results.xlsx"
 _MODEL_INDEX = f"{MODEL}/model.json"
 _DRAFT = ".covey-draft"
 _READY = ".covey-ready"
@@ -22,10 +22,13 @@ _READY = ".covey-ready"
 
 def file_names(kind: str, formats: Collection[str] = ()) -> list[str]:
     """Return what a kind of run may write: "cluster", "assign" or "update"."""
-    tables = [
-        f"{name}.{suffix}" for name in ("assignments", "clusters") for suffix in {"csv", *formats}
+    suffixes = {"csv", *formats} - {"xlsx"}
+    tables = [f"{name}.{suffix}" for name in ("assignments", "clusters") for suffix in suffixes]
+    return [
+        *(*tables, "hierarchy.csv", "report.html", "trends.csv"),
+        *[WORKBOOK] * ("xlsx" in formats),
+        *["changes.csv", MODEL] * (kind != "assign"),
     ]
-    return [*tables, "hierarchy.csv", "report.html", *["changes.csv", MODEL] * (kind != "assign")]
 
 
 def check_folder(folder: Path, names: Collection[str], source: Path | None = None) -> None:

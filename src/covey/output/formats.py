@@ -1,4 +1,4 @@
-"""Write a table as CSV, xlsx, Parquet or JSON Lines."""
+"""Write a table as CSV, Parquet or JSON Lines."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -52,31 +52,14 @@ def _parquet(path: Path, header: list[str], rows: Rows) -> None:
     import pyarrow
     from pyarrow import parquet
 
-    columns = [list(map(_encodable, column)) for column in zip(*rows, strict=True)]
+    columns = [list(map(encodable, column)) for column in zip(*rows, strict=True)]
     table = pyarrow.table(columns or [[]] * len(header), names=unique_titles(header))
     parquet.write_table(table, path)
 
 
-def _xlsx(path: Path, header: list[str], rows: Rows) -> None:
-    import xlsxwriter
-
-    try:
-        with xlsxwriter.Workbook(path, {"tmpdir": path.parent, "use_zip64": True}) as book:
-            sheet = book.add_worksheet(path.stem)
-            sheet.freeze_panes(1, 0)
-            for line, row in enumerate(chain([header], rows)):
-                for column, value in enumerate(row):
-                    if isinstance(value, str) and value:
-                        sheet.write_string(line, column, _encodable(value))
-                    else:
-                        sheet.write(line, column, value)
-    except xlsxwriter.exceptions.FileCreateError as error:
-        raise OSError(str(error)) from None
-
-
-def _encodable(value: Any) -> Any:
+def encodable(value: Any) -> Any:
     """Half an emoji, which JSON can hold, is not valid UTF-8."""
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
-_WRITERS = {".csv": _csv, ".xlsx": _xlsx, ".parquet": _parquet, ".jsonl": _json_lines}
+_WRITERS = {".csv": _csv, ".parquet": _parquet, ".jsonl": _json_lines}

@@ -1,28 +1,33 @@
 """Write a run's results: the input rows with their answers, the clusters, the report, the model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
+from covey.analysis.findings import Context, Findings
 from covey.compute.cores import meanwhile
 from covey.disk.spreadsheet import write_frame
 from covey.messages import progress
 from covey.model.assignment import Assignment
 from covey.model.saving.storage import save_model
-from covey.output.folder import MODEL, new_results
-from covey.output.formats import write_table
+from covey.output.folder import MODEL, WORKBOOK, new_results
+from covey.output.formats import Rows, write_table
 from covey.reading.batch import Batch
 from covey.reading.table import Table
-from covey.report.content import Context, content_of
 from covey.report.page import Report
+
+
+def findings_on(assignment: Assignment, batch: Batch) -> Findings:
+    """Return the findings on a file's rows."""
+    context = Context(batch.name, batch.notes, batch.dates, batch.by, batch.score, batch.labels)
+    return Findings(assignment, context)
 
 
 def write_results(
     folder: Path,
-    assignment: Assignment,
+    findings: Findings,
     batch: Batch,
-    scores: Mapping[str, float],
     *,
     formats: Sequence[str] = (),
     mask: bool = True,
@@ -30,8 +35,8 @@ def write_results(
 ) -> list[str]:
     """Replace the results in `folder`, as CSV and any other `formats`. Return the names written."""
     progress.begin("report")
-    report = report_of(assignment, batch, scores, mask)
-    model, clusters, changes = assignment.model, assignment.clusters, assignment.changes
+    report, assignment = Report.of(findings, mask), findings.assignment
+    model, clusters, changes = assignment.model, findings.clusters_table, assignment.changes
     rows = assignment.rows.drop(columns=["novel"] if assignment.kind == "cluster" else [])
 
     def write_model() -> None:
@@ -40,43 +45,36 @@ def write_results(
 
     with new_results(folder) as draft:
         with meanwhile(write_model):
-            for suffix in {"csv", *formats}:
+            cells = clusters.astype(object).where(clusters.notna(), None).to_numpy().tolist()
+            for suffix in {"csv", *formats} - {"xlsx"}:
                 write_assignments(draft / f"assignments.{suffix}", batch.table, rows)
-                write_table(
-                    draft / f"clusters.{suffix}", list(clusters), clusters.itertuples(index=False)
-                )
+                write_table(draft / f"clusters.{suffix}", list(clusters), cells)
             write_frame(draft / "hierarchy.csv", model.named_hierarchy)
             report.save(draft / "report.html")
+            if findings.periods:
+                write_frame(draft / "trends.csv", findings.trends_table)
             if assignment.kind == "update" or len(changes):
                 write_frame(draft / "changes.csv", changes)
+            if "xlsx" in formats:
+                from covey.output.workbook import write_workbook
+
+                write_workbook(draft / WORKBOOK, findings, batch, *_answered(batch.table, rows))
         return sorted(path.name + "/" * path.is_dir() for path in draft.iterdir())
 
 
-def report_of(
-    assignment: Assignment, batch: Batch, scores: Mapping[str, float], mask: bool = True
-) -> Report:
-    """Return the report on a file's rows."""
-    context = Context(
-        title=batch.name,
-        notes=batch.notes,
-        dates=batch.dates,
-        by=batch.by,
-        labels=batch.labels,
-        scores=scores,
-        changes=assignment.changes,
-        mask=mask,
-    )
-    return Report(content_of(assignment, context))
-
-
 def write_assignments(path: Path, table: Table, answers: pd.DataFrame) -> None:
-    """Write each input row with its answers, which are empty for a row with no text."""
+    """Write each input row with its answers."""
+    write_table(path, *_answered(table, answers))
+
+
+def _answered(table: Table, answers: pd.DataFrame) -> tuple[list[str], Rows]:
+    """Return the header and the rows with their answers, which are empty for a row with no text."""
     added = [str(name) for name in answers.columns]
     rows = (
         [*row, *(answer if answer[0] >= 0 else [None] * len(added))]
         for row, answer in zip(table.rows, answers.itertuples(False, None), strict=True)
     )
-    write_table(path, [*_clear_of(table.header, added), *added], rows)
+    return [*_clear_of(table.header, added), *added], rows
 
 
 def _clear_of(header: list[str], added: list[str]) -> list[str]:

@@ -17,6 +17,7 @@ from covey.reading.columns import (
     texts_of,
 )
 from covey.reading.date_column import date_column
+from covey.reading.scores import Score, parse_scores
 from covey.reading.sources import STANDARD_INPUT, read_table
 from covey.reading.table import Table
 
@@ -39,6 +40,9 @@ class Batch:
     by: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     ignore: dict[str, list[str]] = field(default_factory=dict)
+    score: Score | None = None
+    text_columns: Sequence[int] = ()
+    date_column: int | None = None
 
 
 def read(
@@ -53,6 +57,7 @@ def read(
     date_order: str | None = None,
     by: Sequence[str] = (),
     ignore: Sequence[str] = (),
+    score: str | None = None,
     labels_optional: bool = False,
     on_disk: bool = False,
 ) -> Batch:
@@ -61,7 +66,7 @@ def read(
     Parameters
     ----------
     source : path, or "-" for standard input
-    text, sheet, encoding, label, guide, date, date_order, by, ignore
+    text, sheet, encoding, label, guide, date, date_order, by, ignore, score
         As the command's options of the same names.
     labels_optional : bool
         Accept a file that lacks the `label` column.
@@ -71,13 +76,19 @@ def read(
     table = read_table(source, sheet, encoding)
     if labels_optional and label and not has_column(table, label):
         label = None
-    columns = text_columns(table, text, label, guide, date, *by, *ignore)
+    columns = text_columns(table, text, label, guide, date, score, *by, *ignore)
     texts = (spooled if on_disk else list)(texts_of(table, columns))
     check_some_text(any(map(str.strip, texts)))
     chosen = f"Text from: {', '.join(table.titles[index] for index in columns)}"
     chosen += "" if chosen.endswith(("?", ".", ":")) else "."
-    dates, date_notes = _dates_of(table, columns, date, date_order)
-    for note in (chosen, *date_notes):
+    dated = find_column(table, date) if date else date_column(table, columns)
+    dates, notes = _dates_of(table, dated, date_order, was_named=bool(date))
+    rated = None
+    if score:
+        place = find_column(table, score)
+        values, score_notes = parse_scores(table.column(place), table.titles[place])
+        rated, notes = Score(table.titles[place], values), notes + score_notes
+    for note in (chosen, *notes):
         logger.info("%s", note)
     return Batch(
         "standard input" if str(source) == STANDARD_INPUT else Path(source).resolve().name,
@@ -87,16 +98,18 @@ def read(
         labels_of(table, guide) if guide else None,
         dates,
         {name: table.column(find_column(table, name)) for name in by},
-        [chosen, *table.notes, *date_notes],
+        [chosen, *table.notes, *notes],
         {name: table.column(find_column(table, name)) for name in ignore},
+        rated,
+        columns,
+        None if dates is None else dated,
     )
 
 
 def _dates_of(
-    table: Table, texts: list[int], name: str | None, order: str | None
+    table: Table, column: int | None, order: str | None, was_named: bool
 ) -> tuple[pd.Series | None, list[str]]:
-    """Return the dates of the named column, or of one that plainly holds dates, and notes."""
-    column = find_column(table, name) if name else date_column(table, texts)
+    """Return a column's dates, and notes. Only one that the user named must be readable."""
     if column is None:
         return None, []
     from covey.reading.dates import parse_dates  # pandas is slow to import
@@ -105,7 +118,7 @@ def _dates_of(
     try:
         dates = parse_dates(cells, order)
     except CoveyError as error:
-        if name:
+        if was_named:
             raise
         return None, [f"Volume over time is left out. {error}"]
     notes = [f"Dates from: {table.titles[column]}."]

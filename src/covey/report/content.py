@@ -1,12 +1,15 @@
 """Work out everything that the report shows, as JSON values."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from covey.analysis.categories import Breakdown
+from covey.analysis.findings import Findings
+from covey.analysis.summary import Name, Sentence, source_sentence, summary_of, trend_sentence
 from covey.compute.arrays import Array, Sparse, group_means, row_sums, stochastic, unit_rows
 from covey.compute.cores import meanwhile
 from covey.description.names import unused_name
@@ -14,84 +17,75 @@ from covey.metrics.neighbours import neighbour_graph
 from covey.model.assigning.assign import KEPT_VECTORS, members_of
 from covey.model.assignment import Assignment
 from covey.model.placements import Members, Standing
-from covey.report.breakdowns import cross_table, timeline
 from covey.report.layout import lay_out
+from covey.report.rows import rows_of
 from covey.text.masking import masked
 
 MAP_TEXTS = 20_000
-_MAP_BYTES = 2_800_000  # for the texts on the map; the page's escapes can add half as much again
 _EXAMPLES = 4
 _EXAMPLE_CHARACTERS = 320
+_QUOTE_LENGTHS = 25, 160  # of a text that says enough, and fits on two lines
 
 Show = Callable[..., str]
 
 
-@dataclass(frozen=True)
-class Context:
-    """What is known of the rows beside their texts. Each sequence has one entry per row."""
-
-    title: str = "Texts"
-    notes: Sequence[str] = ()
-    dates: pd.Series | None = None
-    by: Mapping[str, Sequence[Any]] = field(default_factory=dict)
-    labels: Sequence[str] = ()
-    scores: Mapping[str, float] = field(default_factory=dict)
-    changes: pd.DataFrame | None = None
-    mask: bool = True
-
-
-def content_of(assignment: Assignment, context: Context) -> dict[str, Any]:
+def content_of(findings: Findings, mask: bool = True) -> dict[str, Any]:
     """Return the report's data. Clusters are referred to by their place in `clusters`."""
+    assignment, context = findings.assignment, findings.context
     model, corpus, placements = assignment.model, assignment.corpus, assignment.placements
     sample, graph = _sample(assignment)
+    hide = masked if mask else str
 
     def show(value: Any, most: int = 120) -> str:
         # Masking comes first: a cut could leave half an address that no longer looks like one.
-        text = " ".join(str(value)[: 4 * most + 200].split())
-        text = masked(text) if context.mask else text
+        text = hide(" ".join(str(value)[: 4 * most + 200].split()))
         return text if len(text) <= most else text[: most - 1] + "…"
 
-    count = len(model.clusters)
-    places = np.searchsorted(model.clusters["cluster"].to_numpy(), placements.clusters)
-    of_row = corpus.for_each_row(places, -1)
+    count, places = len(model.clusters), findings.places(placements.clusters)
     sampled = places[: len(sample)]
     centres = group_means(sample.meaning, sampled, count)
     present = np.bincount(sampled, minlength=count) > 0
     centres = unit_rows((centres - centres[present].mean(axis=0)) * present[:, None])
     with meanwhile(lambda: lay_out(graph, sample.meaning)) as layout:
-        snippets = _snippets(corpus.texts[: min(len(sample), MAP_TEXTS)], show)
+        typical = np.zeros(len(places))
+        typical[: len(sample)] = _likeness(sample.meaning, centres, sampled)
+        held = rows_of(findings, hide, typical)
         separation = _separation(graph, sampled, count)
-        clusters = _clusters(assignment, sample.meaning, places, centres, separation, show)
-    points = layout.result()[:MAP_TEXTS]
-    changes = pd.DataFrame() if context.changes is None else context.changes
-    return {
+        clusters = _clusters(findings, sample.meaning, places, centres, typical, separation, show)
+    points = layout.result()[: min(MAP_TEXTS, len(held["texts"]["text"]))]
+    labels = findings.against_labels
+    return held | {
         "title": show(context.title),
         "facts": {
-            "rows": len(of_row),
-            "empty": int((of_row < 0).sum()),
+            "rows": len(findings.place_of_row),
+            "empty": int((findings.place_of_row < 0).sum()),
             "distinct": len(corpus.texts),
             "novel": int(corpus.counts[placements.standing == Standing.WAITING].sum()),
             "method": show(model.config.method),
             "language": model.language,
-            "masked": context.mask,
+            "masked": mask,
+            "isUpdate": assignment.kind == "update",
         },
+        "summary": [_shown_sentence(sentence, show) for sentence in summary_of(findings)],
         "notes": [show(note, 300) for note in context.notes[:50]],
         "clusters": clusters,
-        "groups": model.named_hierarchy.map(show).to_dict("records"),
+        "themes": _themes(findings, show),
         "kWasGiven": model.config.n_clusters is not None,
         "kScores": model.k_score_table.round(3).to_dict("list"),
-        "map": {
-            "xy": (points * 9999).round().astype(int).ravel().tolist(),
-            "cluster": places[: len(points)].tolist(),
-            "text": snippets,
-        },
-        "timeline": None if context.dates is None else timeline(context.dates, of_row, count),
-        "by": [
-            _shown_table(name, cross_table(values, of_row, count, 15), show)
-            for name, values in context.by.items()
+        "map": (points * 9999).round().astype(int).ravel().tolist(),
+        "timeline": _timeline(findings),
+        "trends": [
+            asdict(trend)
+            | {
+                "sentence": _shown_sentence(trend_sentence(findings, trend), show),
+                "source": _shown_sentence(source_sentence(findings, trend), show),
+            }
+            for trend in findings.trends
         ],
-        "labels": _against_labels(context, of_row, count, show),
-        "changes": changes.map(show).to_dict("records"),
+        "ratings": _ratings(findings, show),
+        "by": [_shown_table(name, table, show) for name, table in findings.breakdowns.items()],
+        "labels": labels and _shown_table("", labels, show) | {"scores": findings.label_scores},
+        "changes": findings.changes.map(show).to_dict("records"),
     }
 
 
@@ -111,6 +105,14 @@ def _sample(assignment: Assignment) -> tuple[Members, Sparse]:
     return sample, neighbour_graph(sample.meaning, count=10)
 
 
+def _likeness(meaning: Any, centres: Array, places: Array) -> Array:
+    """Return each text's cosine to its own cluster's centre."""
+    likeness = np.zeros(len(places))
+    for place in np.unique(places):
+        likeness[places == place] = meaning[places == place] @ centres[place]
+    return likeness
+
+
 def _separation(graph: Sparse, places: Array, count: int) -> Array:
     """Return, for each cluster, the share of its texts' links that stay inside it."""
     links = stochastic(graph).tocoo()
@@ -121,22 +123,24 @@ def _separation(graph: Sparse, places: Array, count: int) -> Array:
 
 
 def _clusters(
-    assignment: Assignment,
+    findings: Findings,
     meaning: Any,
     places: Array,
     centres: Array,
+    typical: Array,
     separation: Array,
     show: Show,
 ) -> list[dict[str, Any]]:
-    members, texts = assignment.placements, assignment.corpus.texts
+    members, texts = findings.assignment.placements, findings.assignment.corpus.texts
+    in_all_files = findings.assignment.clusters["size"].tolist()
     sizes = np.bincount(places, minlength=len(centres))
-    rows_of = np.split(np.argsort(places, kind="stable"), np.cumsum(sizes)[:-1])
+    texts_of = np.split(np.argsort(places, kind="stable"), np.cumsum(sizes)[:-1])
     described = []
     for place, (cluster, rows) in enumerate(
-        zip(assignment.model.table_for(members).to_dict("records"), rows_of, strict=True)
+        zip(findings.subjects.to_dict("records"), texts_of, strict=True)
     ):
         sampled = rows[rows < meaning.shape[0]]
-        ranked = sampled[np.argsort(-(meaning[sampled] @ centres[place]), kind="stable")[:200]]
+        ranked = sampled[np.argsort(-typical[sampled], kind="stable")[:200]]
         by_confidence = rows[np.argsort(members.confidence[rows], kind="stable")]
         central = _varied(ranked, meaning) or by_confidence[::-1][:_EXAMPLES].tolist()
         doubtful = by_confidence[: 2 * _EXAMPLES]
@@ -149,14 +153,16 @@ def _clusters(
                 "id": cluster["cluster"],
                 "name": show(cluster["name"]),
                 "summary": show(cluster.get("summary", ""), 300),
-                "parent": cluster["parent"],
+                "share": _number(cluster["share"]),
+                "sizeInAllFiles": in_all_files[place],
                 "aside": bool(cluster["aside"]),
                 "theme": show(cluster["theme"]),
                 "mentions": int(cluster["mentions"]),
                 "keywords": show(cluster["keywords"], 400).split(", ")
                 if cluster["keywords"]
                 else [],
-                "size": int(members.counts[rows].sum()),
+                "size": cluster["size"],
+                "quote": show(_quote([texts[row] for row in [*ranked[:30], *central]]), 200),
                 "separation": round(float(separation[place]), 2),
                 "central": [show(texts[row], _EXAMPLE_CHARACTERS) for row in central],
                 "borderline": [show(texts[row], _EXAMPLE_CHARACTERS) for row in doubtful],
@@ -177,27 +183,68 @@ def _varied(rows: Array, meaning: Any) -> list[int]:
     return chosen
 
 
-def _snippets(texts: Sequence[str], show: Show) -> list[str]:
-    """Shorten the texts on the map until they fit their share of the page."""
-    snippets, most = [show(text, 240) for text in texts], 240
-    while sum(len(s.encode()) + 5 * s.count("<") for s in snippets) > _MAP_BYTES:
-        most = int(most * 0.8)
-        snippets = [s if len(s) <= most else s[: most - 1] + "…" for s in snippets]
-    return snippets
+def _quote(texts: list[str]) -> str:
+    """Return the first text of a handy length, or else the first."""
+    least, most = _QUOTE_LENGTHS
+    return next((text for text in texts if least <= len(text) <= most), next(iter(texts), ""))
 
 
-def _shown_table(name: str, table: dict[str, Any], show: Show) -> dict[str, Any]:
+def _number(value: float) -> float | None:
+    return None if pd.isna(value) else round(float(value), 5)
+
+
+def _shown_sentence(sentence: Sentence, show: Show) -> list[Any]:
+    """A column's title can be in the plain parts, so they are masked too. Their spaces stay."""
+    return [
+        {"words": show(part.words), "filters": part.filters}
+        if isinstance(part, Name)
+        else show(f"|{part}|", 400)[1:-1]
+        for part in sentence
+    ]
+
+
+def _themes(findings: Findings, show: Show) -> list[dict[str, Any]]:
+    subjects = findings.subjects[findings.is_subject].query("size > 0")
+    ranked = subjects.sort_values("size", ascending=False, kind="stable")
+    return [
+        {
+            "name": show(theme["theme"]),
+            "size": theme["size"],
+            "share": _number(theme["share"]),
+            "clusters": ranked.index[ranked["theme"] == theme["theme"]].tolist(),
+        }
+        for theme in findings.themes.to_dict("records")
+    ]
+
+
+def _timeline(findings: Findings) -> dict[str, Any] | None:
+    if (periods := findings.periods) is None:
+        return None
+    has_text = findings.place_of_row >= 0
+    dated = int((has_text & (findings.period_of_row >= 0)).sum())
+    return {
+        "unit": periods.unit,
+        "periods": periods.labels,
+        "endsEarly": bool(periods.ends_early),
+        "counts": findings.counts_by_period.tolist(),
+        "undated": int(has_text.sum()) - dated,
+        "earlier": int(findings.counts_by_period.sum()) - dated,
+    }
+
+
+def _ratings(findings: Findings, show: Show) -> dict[str, Any] | None:
+    if findings.ratings is None or (score := findings.context.score) is None:
+        return None
+    columns = {name: list(map(_number, column)) for name, column in findings.ratings.items()}
+    return columns | {"name": show(score.title), "overall": _number(np.nanmean(score.values))}
+
+
+def _shown_table(name: str, table: Breakdown, show: Show) -> dict[str, Any]:
     """Number the values that look alike once they are masked or shortened."""
     headings: dict[str, str] = {}
-    for value in table["values"]:
+    for value in table.categories.names:
         heading = unused_name(show(value, 60), headings)
         headings[heading.casefold()] = heading
-    return table | {"name": show(name), "values": list(headings.values())}
-
-
-def _against_labels(context: Context, of_row: Array, count: int, show: Show) -> Any:
-    if not context.scores:
-        return None
-    labelled = np.where(np.array(context.labels, object) != "", of_row, -1)
-    table = cross_table(context.labels, labelled, count, 160)
-    return _shown_table("", table, show) | {"scores": dict(context.scores)}
+    cells = {part: getattr(table, part).tolist() for part in ("counts", "totals", "marks")}
+    cells["shares"] = table.shares.round(4).tolist()
+    return cells | {"name": show(name), "values": list(headings.values())}

@@ -2,15 +2,17 @@
 
 import html
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
+from covey.analysis.findings import Context, Findings
 from covey.messages.errors import CoveyError
 from covey.model.assignment import Assignment
 from covey.model.model import Model, changes_table
 from covey.reading.dates import parse_dates
-from covey.report.content import Context, content_of
+from covey.reading.scores import Score, parse_scores
 from covey.report.page import Report
 from covey.text.masking import masked
 
@@ -23,6 +25,7 @@ def report_on(
     dates: Sequence[Any] | None,
     date_order: str | None,
     by: Mapping[str, Sequence[Any]],
+    score: Sequence[Any] | None,
     labels: Sequence[Any] | None,
     mask: bool,
 ) -> Report:
@@ -30,19 +33,23 @@ def report_on(
     rows = len(assignment.cluster_of_row)
     if not len(assignment.corpus):
         raise CoveyError("There is no usable text to report on: every row is empty.")
-    if any(column is not None and len(column) != rows for column in (dates, labels, *by.values())):
-        raise CoveyError(f"Dates, labels and categories need a value for each of {rows} texts.")
-    known = [] if labels is None else ["" if pd.isna(label) else str(label) for label in labels]
+    columns = dates, score, labels, *by.values()
+    if any(column is not None and len(column) != rows for column in columns):
+        raise CoveyError(
+            f"Dates, scores, labels and categories need a value for each of {rows} texts."
+        )
     context = Context(
         title=title,
         dates=None if dates is None else parse_dates(dates, date_order),
         by=by,
-        labels=known,
-        scores=assignment.scores(known),
         changes=changes_table(assignment.model.last_batch.changes),
-        mask=mask,
+        labels=[] if labels is None else ["" if pd.isna(label) else str(label) for label in labels],
     )
-    return Report(content_of(assignment, context))
+    if score is not None:
+        name = str(getattr(score, "name", None) or "score")
+        values, notes = parse_scores(list(score), name)
+        context = replace(context, score=Score(name, values), notes=notes)
+    return Report.of(Findings(assignment, context), mask)
 
 
 def summary_html(title: str, model: Model | None) -> str:

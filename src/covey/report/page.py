@@ -1,33 +1,72 @@
 """Put the report's data, style and script into one page that loads nothing."""
 
 import base64
+import gzip
 import hashlib
 import html
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib import metadata
 from importlib.resources import files
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Any, Self
 
+import pandas as pd
+
+from covey.analysis.findings import Findings
+from covey.analysis.summary import plain, summary_of
+from covey.compute.cores import meanwhile
 from covey.disk.files import replacing
+from covey.report.content import content_of
 
-_SCRIPTS = ("elements.js", "charts.js", "map.js", "report.js")
+_SCRIPTS = ("elements", "routes", "libraries", "charts", "map", "texts", "sections", "report")
+#: The browser's part of Bokeh draws the charts. DataTables, as itables ships it, pages the texts.
+_LIBRARIES = {
+    "charts": (
+        "bokeh",
+        "bokeh/server/static/js/bokeh.min.js",
+        "bokeh/server/static/js/bokeh-api.min.js",
+    ),
+    "tables": ("itables", "itables/html/dt_bundle.js"),
+}
 
 
 @dataclass(frozen=True, repr=False)
 class Report:
     """A report, or with `only` one section of it. A notebook shows it; `save` writes it."""
 
+    findings: Findings
     content: dict[str, Any]
     only: str = ""
+
+    @classmethod
+    def of(cls, findings: Findings, mask: bool = True) -> Self:
+        with meanwhile(_packed_libraries):
+            return cls(findings, content_of(findings, mask))
+
+    @property
+    def summary(self) -> list[str]:
+        """The sentences at the top of the page, unmasked."""
+        return list(map(plain, summary_of(self.findings)))
+
+    @property
+    def clusters(self) -> pd.DataFrame:
+        """The table of clusters.csv, for these texts."""
+        return self.findings.clusters_table
+
+    @property
+    def trends(self) -> pd.DataFrame:
+        """The table of trends.csv."""
+        return self.findings.trends_table
 
     @property
     def html(self) -> str:
         """The page. Users' text is in it only as JSON, which the script writes out as text."""
         assets = files("covey.report") / "assets"
-        script = "\n".join((assets / name).read_text("utf-8") for name in _SCRIPTS)
+        script = "\n".join((assets / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
         data = json.dumps(
             self.content | {"only": self.only}, ensure_ascii=False, separators=(",", ":")
         )
@@ -36,11 +75,12 @@ class Report:
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             data=data.replace("<", "\\u003c").encode(errors="replace").decode(),
+            **_packed_libraries(),
         )
 
     def part(self, section: str) -> Report:
-        """Return one section: "map", "clusters", "time", "breakdown" or "labels"."""
-        return Report(self.content, section)
+        """Return one section, such as "map", "clusters", "time", "breakdown" or "labels"."""
+        return replace(self, only=section)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page."""
@@ -51,6 +91,17 @@ class Report:
 
     def _repr_html_(self) -> str:
         return (
-            f'<iframe sandbox="allow-scripts" srcdoc="{html.escape(self.html)}" '
+            f'<iframe sandbox="allow-scripts allow-downloads" srcdoc="{html.escape(self.html)}" '
             'title="Covey report" style="width: 100%; height: 760px; border: 0"></iframe>'
         )
+
+
+@cache
+def _packed_libraries() -> dict[str, str]:
+    """Return each library's scripts at a third of their size, without importing its package."""
+    packed = {}
+    for name, (package, *paths) in _LIBRARIES.items():
+        scripts = (Path(str(metadata.distribution(package).locate_file(path))) for path in paths)
+        joined = b"\n".join(script.read_bytes() for script in scripts)
+        packed[name] = base64.b64encode(gzip.compress(joined, 4, mtime=0)).decode()
+    return packed

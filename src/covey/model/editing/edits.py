@@ -72,6 +72,7 @@ def renumbered(model: Model, new_ids: Array) -> Model:
         merged=sorted(set(new_ids[model.merged].tolist())),
         members=members.moved(new_ids[members.clusters], new_ids),
         outside_sample=outside.moved(new_ids[outside.clusters], new_ids),
+        volume=model.volume.renumbered(new_ids),
         last_batch=replace(model.last_batch, clusters=np.where(rows < 0, rows, new_ids[rows])),
     ).recounted()
 

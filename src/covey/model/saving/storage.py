@@ -17,6 +17,7 @@ from covey.model.config import Config
 from covey.model.model import BatchId, Change, LastBatch, Model
 from covey.model.placements import Members, Placements
 from covey.model.saving.migrations import migrated
+from covey.model.volume import Volume
 from covey.scaling.shortcut import Shortcut
 
 FORMAT = "covey-model"
@@ -40,6 +41,7 @@ def save_model(model: Model, folder: Path) -> None:
         "members": model.members.arrays(),
         "outside_sample": model.outside_sample.arrays(),
         "last_batch": vars(model.last_batch),
+        "volume": vars(model.volume),
     }
     del content["graph"]
     header = {"format": FORMAT, "format_version": FORMAT_VERSION, "covey": __version__}
@@ -91,6 +93,7 @@ def _restored(content: dict[str, Any]) -> Model:
         "hierarchy": pd.DataFrame(content["hierarchy"]),
         "members": Members(**content["members"]),
         "outside_sample": Placements(**content["outside_sample"]),
+        "volume": Volume(**content.get("volume", {})),
         "batches": [BatchId(*batch) for batch in content["batches"]],
         "last_batch": LastBatch(**last | {"changes": [Change(*row) for row in last["changes"]]}),
     }

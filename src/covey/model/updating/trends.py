@@ -24,13 +24,17 @@ def trends(before: Model, after: Model, corpus: Corpus) -> list[Change]:
     old = before.clusters[~before.clusters["aside"]]
     total = rows[old["cluster"]].sum()
     shares = dict(zip(old["cluster"], old["size"] / old["size"].sum(), strict=True))
+    counted = int(batch.counts[~np.isin(batch.clusters, after.aside)].sum())
     changes = []
     for (cluster, name), size in zip(after.names.items(), after.clusters["size"], strict=True):
         if cluster not in before.names:
             changes.append(Change(cluster, name, "new", f"{size} texts"))
         elif total and cluster in shares:
             count, share = rows[cluster], shares[cluster]
-            detail = f"{count / total:.1%} of this batch, {share:.1%} before"
+            own = int(batch.counts[batch.clusters == cluster].sum())
+            detail = (
+                f"{own / counted:.1%} of this batch ({own:,} of {counted:,}), {share:.1%} before"
+            )
             if count > _RATIO * share * total and special.bdtrc(count - 1, total, share) < _P_VALUE:
                 changes.append(Change(cluster, name, "growing", detail))
             elif count < share * total / _RATIO and special.bdtr(count, total, share) < _P_VALUE:

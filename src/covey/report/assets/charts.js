@@ -1,60 +1,89 @@
-const MARGIN = { left: 48, bottom: 24, top: 10 };
+const themeColour = (name) => getComputedStyle(document.body).getPropertyValue(name).trim();
+const periodTotals = timeline?.periods.map((_, period) => sum(subjects.map((place) => timeline.counts[place][period])));
+const periodName = (period) =>
+  timeline.periods[period] + (timeline.endsEarly && period === timeline.periods.length - 1 ? " (so far)" : "");
+const addedUp = (places) => timeline.periods.map((_, period) => sum(places.map((place) => timeline.counts[place][period])));
 
-function frame(width, height, description, low, high, format) {
-  const y = (value) => MARGIN.top + (height - MARGIN.top - MARGIN.bottom) * (1 - (value - low) / (high - low || 1));
-  const chart = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": description });
-  for (const value of [low, (low + high) / 2, high]) {
-    chart.append(
-      svg("line", { x1: MARGIN.left, x2: width, y1: y(value), y2: y(value) }),
-      svg("text", { x: MARGIN.left - 8, y: y(value) + 4, "text-anchor": "end" }, format(value)),
-    );
-  }
-  return [chart, y];
-}
-
-function volumeChart(counts, width, height) {
-  const { periods, unit } = data.timeline;
-  const peak = largest(counts), step = (width - MARGIN.left) / counts.length;
-  const description = `Texts per ${unit}. The most were ${peak}, at ${periods[counts.indexOf(peak)]}.`;
-  const [chart, y] = frame(width, height, description, 0, 2 * Math.ceil(peak / 2) || 2, number);
-  const every = Math.ceil(120 / step);
-  counts.forEach((count, place) => {
-    const x = MARGIN.left + place * step, bar = { x, y: y(count), width: 0.82 * step, height: y(0) - y(count) };
-    chart.append(svg("rect", bar, svg("title", {}, `${periods[place]}: ${number(count)}`)));
-    if (place % every === 0 && x < width - 100) chart.append(svg("text", { x, y: height - 6 }, periods[place]));
-  });
-  return chart;
-}
-
-function scoreChart(width) {
-  const { k, score } = data.kScores, best = score.indexOf(Math.max(...score));
-  const description = `Score by number of clusters. It is highest at ${k[best]}.`;
-  const [chart, y] = frame(width, 180, description, Math.min(...score), score[best], (value) => value.toFixed(2));
-  const x = (count) => MARGIN.left + 8 + (width - MARGIN.left - 30) * Math.log(count / k[0]) / Math.log(k.at(-1) / k[0]);
-  chart.append(
-    svg("polyline", { points: k.map((count, place) => `${x(count)},${y(score[place])}`).join(" ") }),
-    svg("circle", { cx: x(k[best]), cy: y(score[best]), r: 5 }),
-  );
-  let last = -Infinity;
-  for (const count of k) {
-    if (x(count) - last < 60) continue;
-    chart.append(svg("text", { x: last = x(count), y: 174, "text-anchor": "middle" }, count));
-  }
-  return chart;
-}
-
-// Clusters down, values across. Shade is the value's share of the cluster, and each cell has its count.
-function heatTable({ values, counts }, places, columns = values.map((_, column) => column)) {
-  const head = h("tr", {}, h("th"), columns.map((c) => h("th", { scope: "col" }, h("span", { title: values[c] }, values[c]))));
-  const rows = places.map((place) => {
-    const own = counts[place], total = sum(own) || 1;
-    const cells = columns.map((column) => {
-      const share = own[column] / total;
-      const style = `background: rgb(var(--heat) / ${share ** 0.7}); ${share > 0.6 ? "color: #fff" : ""}`;
-      return share ? h("td", { style }, number(own[column])) : h("td");
+// Return a holder in which Bokeh then draws what `draw` adds to an empty figure.
+function chart(description, options, draw) {
+  const holder = h("div", { class: "chart", role: "img", "aria-label": description, style: `min-height: ${options.height}px` });
+  chartLibrary().then(async (Bokeh) => {
+    if (!holder.isConnected) return;
+    const soft = themeColour("--soft"), line = themeColour("--line");
+    const figure = Bokeh.Plotting.figure({
+      sizing_mode: "stretch_width", tools: "", toolbar_location: null,
+      background_fill_alpha: 0, border_fill_alpha: 0, outline_line_color: null, ...options,
     });
-    return h("tr", {}, h("th", { scope: "row" }, data.clusters[place].name), cells);
+    for (const axis of [...figure.xaxes, ...figure.yaxes]) {
+      axis.setv({ axis_line_color: null, major_tick_line_color: null, minor_tick_line_color: null, major_label_text_color: soft });
+    }
+    figure.xgrid.grid_line_color = null;
+    figure.ygrid.grid_line_color = line;
+    draw(figure, Bokeh, holder.clientWidth || Math.min(1100, innerWidth - 40));
+    await Bokeh.Plotting.show(figure, holder);
+    holder.dataset.drawn = "";
   });
-  const table = h("table", {}, h("thead", {}, head), h("tbody", {}, rows));
-  return h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": "Table of counts" }, table);
+  return holder;
+}
+
+// Bars of texts by period. A bar, or its count in the list below, leads to its texts.
+function volumeChart(counts, filters, height) {
+  const { periods, unit } = timeline, x = [...periods.keys()], peak = largest(counts);
+  const description = `Texts per ${unit}. The most were ${peak}, at ${periods[counts.indexOf(peak)]}.`;
+  const ranges = { x_range: [-0.7, x.length - 0.3], y_range: [0, 1.15 * peak || 1] };
+  const drawn = chart(description, { height, tools: "tap", ...ranges }, (figure, Bokeh, width) => {
+    const alpha = x.map((period) => (timeline.endsEarly && period === x.length - 1 ? 0.45 : 1));
+    const source = new Bokeh.ColumnDataSource({ data: { x, counts, alpha, labels: counts.map(number) } });
+    const field = (name) => ({ field: name }), room = (width - 50) / x.length;
+    figure.vbar({ x: field("x"), top: field("counts"), alpha: field("alpha"), width: 0.8, color: themeColour("--accent"), source });
+    if (room >= 6.5 * number(peak).length) {
+      const style = { text_align: "center", text_baseline: "bottom", text_font_size: "11px", text_color: themeColour("--soft") };
+      figure.text({ x: field("x"), y: field("counts"), text: field("labels"), y_offset: -2, source, ...style });
+    }
+    const every = Math.ceil((7 * periods[0].length + 24) / room), ticks = x.filter((period) => period % every === every >> 1);
+    figure.xaxis.ticker = new Bokeh.FixedTicker({ ticks });
+    figure.xaxis.major_label_overrides = new Map(ticks.map((period) => [period, periods[period]]));
+    figure.yaxis.ticker = new Bokeh.BasicTicker({ min_interval: 1, desired_num_ticks: 4 });
+    source.selected.properties.indices.change.connect(() => {
+      const [period] = source.selected.indices;
+      if (period === undefined) return;
+      source.selected.indices = [];
+      go({ ...filters, period });
+    });
+  });
+  const cells = x.map((period) => h("li", {}, `${periodName(period)}: `, link({ ...filters, period }, number(counts[period]))));
+  return [drawn, h("details", { class: "values" }, h("summary", {}, `Texts per ${unit}, as numbers`), h("ul", {}, cells))];
+}
+
+function kChart() {
+  const { k, score } = data.kScores;
+  const description = `Score by number of subjects. It is highest at ${k[score.indexOf(Math.max(...score))]}.`;
+  return chart(description, { height: 180, x_axis_type: "log" }, (figure, Bokeh) => {
+    figure.xaxis.formatter = new Bokeh.BasicTickFormatter();
+    figure.line({ x: k, y: score, line_width: 2, color: themeColour("--accent") });
+  });
+}
+
+// A share of the texts over time. A page can hold hundreds, so each is a bare line.
+function sparkline(places) {
+  if (!timeline || timeline.periods.length < 2) return null;
+  const counts = addedUp(places), usual = largest(periodTotals);
+  // A period with a handful of texts would throw the line about.
+  const known = [...counts.keys()].filter((period) => periodTotals[period] >= Math.max(1, usual / 20));
+  const shares = known.map((period) => counts[period] / periodTotals[period]), top = largest(shares) || 1;
+  const points = known.map((period, step) => `${2 + 96 * period / (counts.length - 1)},${26 - 24 * shares[step] / top}`);
+  const label = `Share of the texts per ${timeline.unit}, from ${percent(shares[0] ?? 0)} to ${percent(shares.at(-1) ?? 0)}`;
+  return svg("svg", { class: "spark", viewBox: "0 0 100 28", role: "img", "aria-label": label }, svg("polyline", { points: points.join(" ") }));
+}
+
+// Subjects down, categories across. `cell` gives a cell's words and how dark it is.
+function crossTable(table, filter, places, cell, columns = [...table.values.keys()]) {
+  const head = columns.map((column) => h("th", { scope: "col" },
+    words(table.values[column]), h("small", {}, link({ [filter]: column, counted: 1 }, number(table.totals[column])))));
+  const body = places.map((place) => h("tr", {}, h("th", { scope: "row" }, subjectLink(place)), columns.map((column) => {
+    const [label, shade] = cell(place, column), count = table.counts[place][column];
+    const style = `background: rgb(var(--heat) / ${0.55 * Math.min(1, shade)})`;
+    return h("td", { style, title: counted(count, "text") }, label && link({ subject: clusters[place].id, [filter]: column }, label));
+  })));
+  return scrolling("Subjects by category", h("table", { class: "cross" }, h("thead", {}, h("tr", {}, h("td"), head)), h("tbody", {}, body)));
 }

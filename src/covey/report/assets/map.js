@@ -2,11 +2,11 @@
 const PALETTE = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7a68c9", "#999933", "#44aa99", "#aa4499"];
 
 class TextMap {
-  constructor(canvas, onOpen) {
-    Object.assign(this, { canvas, onOpen, lit: null, boxes: [], pointers: new Map() });
-    const { xy, cluster } = data.map;
-    this.x = cluster.map((_, point) => xy[2 * point]);
-    this.y = cluster.map((_, point) => xy[2 * point + 1]);
+  constructor(canvas) {
+    Object.assign(this, { canvas, lit: null, boxes: [], pointers: new Map(), isSelecting: false, selection: null });
+    const cluster = data.texts.cluster.slice(0, data.map.length / 2);
+    this.x = cluster.map((_, point) => data.map[2 * point]);
+    this.y = cluster.map((_, point) => data.map[2 * point + 1]);
     this.extent = [largest(this.x) || 1, largest(this.y) || 1];
     this.members = data.clusters.map(() => []);
     cluster.forEach((place, point) => this.members[place].push(point));
@@ -14,8 +14,8 @@ class TextMap {
     this.middles = this.members.map((own) => [this.x, this.y].map((axis) => median(own.map((point) => axis[point]))));
     this.bySize = data.clusters.map((_, place) => place).sort((a, b) => data.clusters[b].size - data.clusters[a].size);
     this.colours = this.chooseColours();
+    Object.assign(this, { zoom: 1, panX: 0, panY: 0 });
     this.listen();
-    this.reset();
   }
 
   // Each cluster takes the colour whose nearest use is farthest away.
@@ -43,24 +43,32 @@ class TextMap {
       canvas.setPointerCapture(event.pointerId);
       pointers.set(event.pointerId, at(event));
       this.travelled = 0;
+      if (this.isSelecting || event.shiftKey) this.selection = [at(event), at(event)];
     });
     canvas.addEventListener("pointermove", (event) => {
       const before = pointers.get(event.pointerId), now = at(event);
       if (!before) return this.hover(now);
       const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
       const apart = (from, to) => Math.hypot(from[0] - to[0], from[1] - to[1]);
-      if (other) this.zoomBy(apart(now, other) / (apart(before, other) || 1), other);
+      if (this.selection) this.select(now);
+      else if (other) this.zoomBy(apart(now, other) / (apart(before, other) || 1), other);
       else this.move(now[0] - before[0], now[1] - before[1]);
       this.travelled += apart(now, before);
       pointers.set(event.pointerId, now);
     });
-    canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
-    canvas.addEventListener("pointerup", (event) => pointers.delete(event.pointerId));
+    for (const ending of ["pointercancel", "pointerup"]) {
+      canvas.addEventListener(ending, (event) => {
+        const { selection } = this;
+        pointers.delete(event.pointerId);
+        this.selection = null;
+        if (selection && ending === "pointerup" && this.travelled > 5) this.read(...selection);
+      });
+    }
     canvas.addEventListener("pointerleave", (event) => { if (event.pointerType === "mouse") find("#tip").hidden = true; });
     canvas.addEventListener("click", ({ offsetX: x, offsetY: y }) => {
       if (this.travelled > 5) return;
       const box = this.boxes.find((box) => x > box.left && x < box.right && Math.abs(y - box.y) < 10);
-      if (box) this.onOpen(box.place);
+      if (box) go({ subject: clusters[box.place].id });
       else this.hover([x, y]);
     });
     canvas.addEventListener("keydown", (event) => {
@@ -73,9 +81,29 @@ class TextMap {
     });
   }
 
-  reset() {
-    Object.assign(this, { zoom: 1, panX: 0, panY: 0 });
+  // Show the whole map, with any `points` lit.
+  show(points) {
+    Object.assign(this, { zoom: 1, panX: 0, panY: 0, lit: points && new Set(points) });
     this.draw();
+  }
+
+  setSelecting(isSelecting) {
+    this.isSelecting = isSelecting;
+    find("#select").setAttribute("aria-pressed", isSelecting);
+    this.draw();
+  }
+
+  select(corner) {
+    this.selection[1] = corner;
+    this.draw();
+  }
+
+  // Go to the texts between two corners of the canvas.
+  read(...corners) {
+    const [origin, unit] = [this.onScreen(0, 0), this.onScreen(1, 1)];
+    const [xs, ys] = [0, 1].map((axis) => corners.map((corner) => Math.round((corner[axis] - origin[axis]) / (unit[axis] - origin[axis]))));
+    this.setSelecting(false);
+    go({ area: [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)].join() });
   }
 
   move(x, y) {
@@ -88,11 +116,6 @@ class TextMap {
     const zoom = Math.max(1, Math.min(80, this.zoom * factor)), change = zoom / this.zoom;
     this.zoom = zoom;
     this.move((this.panX - x) * (change - 1), (this.panY - y) * (change - 1));
-  }
-
-  light(points) {
-    this.lit = points && new Set(points);
-    this.draw();
   }
 
   onScreen(x, y) {
@@ -111,16 +134,17 @@ class TextMap {
     const tip = find("#tip");
     tip.hidden = nearest < 0;
     if (tip.hidden) return;
-    tip.replaceChildren(h("b", {}, data.clusters[data.map.cluster[nearest]].name), data.map.text[nearest]);
+    tip.replaceChildren(h("b", { dir: "auto" }, clusters[data.texts.cluster[nearest]].name), h("div", { dir: "auto" }, data.texts.text[nearest].slice(0, 600)));
     tip.style.left = `${Math.max(0, Math.min(x + 14, this.width - tip.offsetWidth))}px`;
     tip.style.top = `${y > this.height / 2 ? y - tip.offsetHeight - 12 : y + 16}px`;
   }
 
   draw() {
     const { canvas, lit } = this, pen = canvas.getContext("2d"), style = getComputedStyle(canvas);
+    if (!canvas.clientWidth) return;
     [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
     [canvas.width, canvas.height] = [this.width * devicePixelRatio, this.height * devicePixelRatio];
-    canvas.classList.toggle("zoomed", this.zoom > 1);
+    canvas.classList.toggle("held", this.zoom > 1 || this.isSelecting);
     find("#tip").hidden = true;
     pen.scale(devicePixelRatio, devicePixelRatio);
     const radius = Math.min(5, Math.max(1, 0.13 * Math.sqrt(this.width * this.height / this.x.length)) * this.zoom ** 0.4);
@@ -140,6 +164,9 @@ class TextMap {
       });
     }
     this.drawNames(pen, style);
+    if (!this.selection) return;
+    const [[left, top], [right, bottom]] = this.selection;
+    Object.assign(pen, { strokeStyle: style.color, lineWidth: 1 }).strokeRect(left, top, right - left, bottom - top);
   }
 
   // Larger clusters are named first, and a name with no room waits until the reader zooms in.
