@@ -51,6 +51,8 @@ def test_a_flood_is_one_trend_and_a_short_last_period_or_a_past_spike_is_none():
     spiked = np.full((6, 12), 50)
     spiked[2, 7] = 200
     assert "growing" not in [trend.change for trend in trends_in(spiked)]
+    sale = np.array([[1, 1, 0, 0, 21, 1], *[[20] * 6] * 4])
+    assert trends_in(sale) == []
     counts[3, -2:] = 900, 90
     (trend,) = trends_in(counts)
     assert (trend.subject, trend.change, trend.since) == (3, "growing", 6)

@@ -1,17 +1,21 @@
 """The papers' protocols, through the real flows and MLflow."""
 
+import shutil
 import sys
 
 import numpy as np
+import yaml
 
 from covey.experiments.corpora import disagreements
+from covey.experiments.grid import read_experiments
 from covey.experiments.results import Trial
+from covey.experiments.settings import read_settings
 from covey.experiments.trial import run_trial
 from covey.experiments.yardstick import Yardstick
 from covey.reading.dataset import LabelledTexts
 from covey.representations.bag_of_words import Preprocess
 from tests.checkout import Checkout
-from tests.support import planted, read_rows, write_rows
+from tests.support import ROOT, planted, read_rows, write_rows
 
 CORPUS = LabelledTexts(*planted())
 
@@ -39,6 +43,40 @@ def test_disagreements_list_the_texts_that_only_one_run_places_rightly():
     runs = {"one": np.array([0, 0, 1, 1, 0]), "other": np.array([1, 0, 0, 0, 0])}
     table = disagreements(LabelledTexts([*"vwxyz"], [*"aabbb"]), runs)
     assert table[["text", "right"]].to_numpy().tolist() == [["w", "one"], ["z", "other"]]
+    table = disagreements(LabelledTexts([*"vwxyz"], [*"aabbb"]), runs | {"third": runs["one"]})
+    assert list(table["right"]) == ["one + third", "other"]
+
+
+def test_the_papers_stages_version_their_corpora_and_log_a_model_of_each_method(tmp_path):
+    project = Checkout(tmp_path)
+    ignored = shutil.ignore_patterns("results", "cache", "tmp", "dvc.lock")
+    shutil.copytree(ROOT / "papers", tmp_path / "papers", ignore=ignored)
+    (tmp_path / "benchmarks").mkdir()
+    (tmp_path / "benchmarks/papers.py").touch()
+    write_rows(tmp_path / "data/own.csv", [("text", "label"), *zip(*planted(), strict=True)])
+    grid = {"protocol": "inductive-clustering", "train_shares": [0.5, 0.7], "regroup": True}
+    params = {
+        "datasets": {"own": {"file": "../data/own.csv", "label": "label", "k": "classes"}},
+        "methods": {"tfidf": {}, "lsi": {"k": 2}},
+        "experiments": {"grid": grid | {"timed": False}},
+    }
+    (tmp_path / "papers/params.yaml").write_text(yaml.safe_dump(params))
+    assert "Running stage 'experiment@grid'" in project.run("dvc", "--cd", "papers", "repro")
+    assert "Running stage 'experiment" not in project.run("dvc", "--cd", "papers", "repro")
+    assert "results/corpora/own.jsonl" in (tmp_path / "papers/dvc.lock").read_text()
+    runs = project.runs(experiment="covey-grid")
+    with_models = sorted(run.info.run_name for run in runs if run.outputs.model_outputs)
+    assert (len(runs), with_models) == (4, ["own / lsi / 50%", "own / tfidf / 50%"])
+    best, worst = read_rows(tmp_path / "papers/results/experiments/grid/leaderboard.csv")[:2]
+    assert (best["method"], best["acc"], best["spectral_acc"]) == ("tfidf", "1.0", "1.0")
+    assert float(worst["acc"]) < 0.8  # it was told to make two clusters of three subjects
+    assert "seconds" not in best
+
+
+def test_the_papers_own_experiments_are_valid_and_name_prepared_corpora():
+    settings = read_settings(ROOT / "papers/params.yaml")
+    for grid in read_experiments(settings, []):
+        assert all(grid.dataset(name) == settings.dataset(name) for name in grid.datasets)
 
 
 def test_a_grid_records_a_failure_finishes_the_rest_and_resumes(tmp_path):

@@ -86,7 +86,7 @@ def test_the_new_subject_is_in_the_table_on_the_page_and_in_the_terminal(
     assert pd.read_csv(out / "trends.csv").to_numpy().tolist() == [trend]
     sentence = (
         f"“{banking['cluster_name']}” is new since June 2026, with {share:.0%} of the texts. "
-        "100% of the rise comes from region “north”."
+        "Nearly all of the rise comes from region “north”."
     )
     expect(opened.locator("#summary")).to_contain_text(sentence)
     assert sentence in (out.parent / "printed").read_text()

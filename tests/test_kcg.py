@@ -12,8 +12,11 @@ from covey.compute.arrays import unit_rows
 from covey.grouping.spectral import leading_eigenvectors
 from covey.metrics.agreement import label_scores
 from covey.representations import training
+from covey.representations.bag_of_words import Count, Preprocess
 from covey.representations.kcg import graphs
+from covey.representations.kcg.keywords import Keywords
 from covey.representations.kcg.network import Autoencoder, divergence, edge_loss
+from covey.representations.sentences import Sentences
 from covey.steps.state import State
 from tests.support import hashing_encoder, planted
 
@@ -38,6 +41,20 @@ def test_sentences_join_their_heaviest_keyword_and_the_rest_share_a_node():
     ]
     together = [[1, 0, 0, 0], [0, 1, 1, 0], [0, 1, 1, 0], [0, 0, 0, 1]]
     assert built.edges[1].toarray().tolist() == together
+
+
+def test_keywords_are_a_documents_own_words_and_the_random_control_ignores_them():
+    state = Count().fit(Preprocess().fit(Sentences().fit(State(texts=TEXTS, n_clusters=3))))
+    state = Keywords(count=5).fit(state)
+    assert 0 < state.keywords.nnz == state.keywords.multiply(state.term_counts).nnz
+    assert not state.keywords[:, state.vocabulary.index("today")].nnz  # it is in every text
+    state = state.adding(sentence_vectors=np.eye(4 * len(TEXTS), dtype=np.float32))
+    real, dealt = (
+        graphs.KeywordGraphs(kind).fit(state).keyword_graphs for kind in ("similarity", "random")
+    )
+    assert list(real.node_counts) == list(dealt.node_counts)
+    assert not np.allclose(real.nodes, dealt.nodes)
+    assert (dealt.edges[0].nnz, set(dealt.edges[0].data)) == ((dealt.node_counts**2).sum(), {1})
 
 
 def test_a_similarity_edge_is_the_mean_cosine_between_two_sets_of_sentences():
@@ -118,7 +135,7 @@ def test_early_stopping_keeps_the_weights_of_the_best_epoch():
     [
         {"edges": "co-occurrence", "autoencoder": "vgae"},
         {"edges": "position", "autoencoder": "gae", "keywords": 10},
-        {"edges": "all", "keyword_model": "lda"},
+        {"edges": "all", "keyword_model": "lda", "deep_decoder": True, "decoder_bias": False},
         {"autoencoder": "ae", "node_features": "word-vectors"},
     ],
     ids=str,

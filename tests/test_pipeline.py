@@ -147,6 +147,13 @@ def test_the_logged_model_predicts_from_a_list_of_strings(baseline):
     assert first == second != third
 
 
+def test_making_everything_again_leaves_the_lock_file_as_it_was(project):
+    project.set(datasets={"labelled": project.params["datasets"]["labelled"]})
+    locked = (project.folder / "dvc.lock").read_text()
+    project.run("dvc", "repro", "--force", "--single-item", "cluster@labelled-plain")
+    assert (project.folder / "dvc.lock").read_text() == locked
+
+
 def test_results_pulled_from_a_remote_train_nothing_and_fill_a_new_store(project, tmp_path_factory):
     project.run("dvc", "remote", "add", "-d", "shelf", str(tmp_path_factory.mktemp("shelf")))
     project.run("dvc", "push")

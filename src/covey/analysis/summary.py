@@ -11,6 +11,7 @@ from covey.analysis.findings import Findings
 from covey.analysis.trends import Trend
 
 _NAMED = 3
+_THIN = 0.2  # where the largest subjects hold less, the themes say more
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ def source_sentence(findings: Findings, trend: Trend) -> Sentence:
     if not (source := findings.source_of(trend)):
         return []
     category = _category(findings, source.column, source.category, trend.subject)
-    return [f"{percent(source.share)} of the rise comes from {source.column} ", category, "."]
+    part = "Nearly all" if source.share >= 0.9 else percent(source.share)
+    return [f"{part} of the rise comes from {source.column} ", category, "."]
 
 
 def _subject(findings: Findings, place: int) -> Name:
@@ -92,6 +94,12 @@ def _largest(findings: Findings) -> Iterator[Sentence]:
     ]
     if items:
         yield ["People write most about ", *_listed(items), "."]
+    if len(findings.themes) and subjects["share"].sum() < _THIN:
+        themes: list[Sentence] = [
+            [Name(theme["theme"], {"theme": rank}), f" ({percent(theme['share'])})"]
+            for rank, theme in enumerate(findings.themes[:_NAMED].to_dict("records"))
+        ]
+        yield ["The largest themes are ", *_listed(themes), "."]
 
 
 def _changed(findings: Findings) -> Iterator[Sentence]:

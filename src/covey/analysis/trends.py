@@ -12,7 +12,8 @@ _CHANCE = 0.05  # of any trend at all in a file that has none
 _WAYS = 1.6, 0.4  # of that chance, rises get four times as much as falls
 _RECENT = 4  # periods
 _RATIO = 1.5
-_STILL = 1.2  # the ratio that the latest third or more of the texts since the change must keep
+_SHARE_RATIO = 1.2
+_TURN = 2.0  # standard deviations
 _NEW = 20  # times the earlier share
 _FEWEST_TEXTS = 5
 
@@ -43,27 +44,48 @@ def trends_in(counts: Array) -> list[Trend]:
     needed *= _dispersion(counts[subjects][:, filled]) ** 0.5
     trends = []
     while len(subjects) > 1:
-        scores = _clear_changes(counts[subjects][:, filled], needed)
-        row, cut = np.unravel_index(abs(scores).argmax(), scores.shape)
-        if not scores[row, cut]:
+        if not (found := _clearest_change(counts[subjects][:, filled], needed)):
             break
-        trends.append(_trend(counts, int(subjects[row]), int(filled[cut + 1])))
+        row, since = found
+        trends.append(_trend(counts, int(subjects[row]), int(filled[since])))
         subjects = np.delete(subjects, row)
     return [trend for trend in trends if _is_large(trend)]
 
 
-def _clear_changes(counts: Array, needed: Array) -> Array:
-    """Return subjects x cuts z scores, with 0 where a change is unclear, small or over."""
-    since = np.cumsum(counts[:, ::-1], axis=1)[:, ::-1]
-    after, before = since[:, 1:], since[:, :1] - since[:, 1:]
-    totals = since.sum(axis=0)
-    latest = since[:, np.searchsorted(-totals, -totals[1:] / 3, "right") - 1]
-    scores = z_scores(after, after.sum(axis=0), before, before.sum(axis=0))
-    # Odds, since a large subject's share cannot grow as much as its texts do.
-    earlier, now, lately = (n / np.maximum(n.sum(0) - n, 0.5) for n in (before, after, latest))
-    rises = (now >= _RATIO * earlier) & (lately >= _STILL * earlier) & (after >= _FEWEST_TEXTS)
-    falls = (earlier >= _RATIO * now) & (earlier >= _STILL * lately) & (before >= _FEWEST_TEXTS)
-    return scores * ((rises & (scores >= needed[0])) | (falls & (-scores >= needed[1])))
+def _clearest_change(counts: Array, needed: Array) -> tuple[int, int] | None:
+    """Return the row and first period of the clearest change that is large and has lasted."""
+    totals = counts.sum(axis=0)
+    (before, after), (all_before, all_after) = _around_each_cut(counts), _around_each_cut(totals)
+    scores = z_scores(after, all_after, before, all_before)
+    earlier, now = _odds(before, all_before), _odds(after, all_after)
+    rises = (scores >= needed[0]) & (now >= _RATIO * earlier) & (after >= _FEWEST_TEXTS)
+    falls = (-scores >= needed[1]) & (earlier >= _RATIO * now) & (before >= _FEWEST_TEXTS)
+    for row, cut in sorted(np.argwhere(rises | falls).tolist(), key=lambda at: -abs(scores[*at])):
+        own, way = counts[row, cut + 1 :], np.sign(scores[row, cut])
+        if not _is_over(own, totals[cut + 1 :], earlier[row, cut], way):
+            return row, cut + 1
+    return None
+
+
+def _is_over(own: Array, totals: Array, earlier_odds: float, way: int) -> bool:
+    """Say whether the periods since a change end with a clear return to the earlier level."""
+    (first, last), (all_first, all_last) = _around_each_cut(own), _around_each_cut(totals)
+    has_turned = way * z_scores(last, all_last, first, all_first) <= -_TURN
+    changed, latest = _odds(first, all_first), _odds(last, all_last)
+    return bool(
+        (has_turned & (way * (latest - earlier_odds) < abs(changed - earlier_odds) / 3)).any()
+    )
+
+
+def _around_each_cut(counts: Array) -> tuple[Array, Array]:
+    """Return the sums before and after each cut between two periods."""
+    before = np.cumsum(counts, axis=-1)
+    return before[..., :-1], before[..., -1:] - before[..., :-1]
+
+
+def _odds(own: Array, totals: Array) -> Array:
+    """A large subject's share cannot grow as much as its texts do, but its odds can."""
+    return own / np.maximum(totals - own, 0.5)
 
 
 def _dispersion(counts: Array) -> float:
@@ -90,4 +112,4 @@ def _trend(counts: Array, subject: int, since: int) -> Trend:
 def _is_large(trend: Trend) -> bool:
     """A change against the other subjects can be none in the share of all, which people see."""
     low, high = sorted([trend.share_before, trend.share_now])
-    return high >= _STILL * low
+    return high >= _SHARE_RATIO * low

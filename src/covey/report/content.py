@@ -184,9 +184,10 @@ def _varied(rows: Array, meaning: Any) -> list[int]:
 
 
 def _quote(texts: list[str]) -> str:
-    """Return the first text of a handy length, or else the first."""
+    """Return the first text of a handy length and with no link, or else the first."""
     least, most = _QUOTE_LENGTHS
-    return next((text for text in texts if least <= len(text) <= most), next(iter(texts), ""))
+    handy = (text for text in texts if least <= len(text) <= most and "://" not in text)
+    return next(handy, next(iter(texts), ""))
 
 
 def _number(value: float) -> float | None:
