@@ -1,6 +1,6 @@
 """Measure assigning and updating, and rewrite the tables of docs/updating.md.
 
-    python benchmarks/updates.py quality speed
+    python benchmarks/updates.py quality many speed
 
 Run `speed` on an otherwise idle machine.
 """
@@ -69,6 +69,37 @@ def quality() -> None:
     publish("updating.md", "quality", pd.DataFrame(columns).rename_axis("Mean of three seeds"))
 
 
+def long_run(name: str, rows: int, first: int, seed: int) -> dict[str, float]:
+    """Fit on the `first` of some random rows, and take the others in as 30 updates."""
+    corpus = load_dataset(Dataset(name))
+    chosen = np.random.default_rng(seed).permutation(len(corpus.texts))[:rows]
+    texts, labels = (np.array(column, object)[chosen] for column in (corpus.texts, corpus.labels))
+    model = TextClusterer(random_state=seed).fit(texts[:first])
+    start = model.n_clusters_
+    for batch in np.array_split(texts[first:], 30):
+        model.partial_fit(batch)
+    refit = TextClusterer(random_state=seed).fit(texts)
+    return {
+        "Subjects at first": start,
+        "After 30 updates": model.n_clusters_,
+        "In a refit": refit.n_clusters_,
+        "AMI after 30 updates": 100 * label_scores(labels, model.predict(texts))["ami"],
+        "AMI of the refit": 100 * label_scores(labels, refit.labels_)["ami"],
+    }
+
+
+def many() -> None:
+    cases = [("banking77", 4000, 1000), ("banking77", 8000, 2000), ("banking77", 4000, 300)]
+    cases += [("gnews_t", 4000, 1000), ("stackoverflow", 4000, 1000)]
+    rows = {
+        f"{name}, from {first:,} rows to {rows:,}": pd.DataFrame(
+            long_run(name, rows, first, seed) for seed in range(2)
+        ).mean()
+        for name, rows, first in cases
+    }
+    publish("updating.md", "many", pd.DataFrame(rows).T.rename_axis("Mean of two seeds"))
+
+
 def seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
@@ -100,6 +131,6 @@ def speed() -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("parts", nargs="+", choices=["quality", "speed"])
+    parser.add_argument("parts", nargs="+", choices=["quality", "many", "speed"])
     for part in parser.parse_args().parts:
         globals()[part]()

@@ -9,7 +9,7 @@ import pandas as pd
 
 from covey.messages.errors import CoveyError
 from covey.model.assigning.assign import assign
-from covey.model.corpus import corpus_of
+from covey.model.corpus import corpus_of_batch
 from covey.model.fitting.fit import fit
 from covey.model.model import BatchId, Model
 from covey.model.updating.update import update
@@ -51,7 +51,7 @@ def take_in(path: Path, settings: Ingest) -> Receipt:
     except CoveyError as error:
         file_away(path, stamp, str(error))
         return Receipt(f"Set aside: {error}")
-    corpus, source = corpus_of(batch.texts), batch.table.digest()
+    corpus, source = corpus_of_batch(batch), batch.table.digest()
     batch_id = BatchId.of(corpus, source)
     if before and batch_id.is_among(before.head.batches):
         file_away(path, stamp)
@@ -61,7 +61,6 @@ def take_in(path: Path, settings: Ingest) -> Receipt:
         taken_in = as_task("update", partial(update, before.head, corpus, source), retry=True)
     else:
         taken_in = as_task("fit", partial(fit, settings.config, corpus, source=source), retry=True)
-    taken_in = taken_in.dated(batch.dates, before.head if before else None)
     model = taken_in.model
     verdict = None
     if before:

@@ -9,10 +9,10 @@ from scipy import stats
 
 from covey import CoveyError
 from covey.analysis.categories import Breakdown, Categories
-from covey.analysis.contingency import cross_counts, z_scores
 from covey.analysis.periods import Periods
 from covey.analysis.ratings import rating_table
-from covey.analysis.trends import trends_in
+from covey.metrics.contingency import cross_counts, z_scores
+from covey.metrics.trends import trends_in
 from covey.reading.scores import parse_scores
 
 SHAPES = [(8, 5), (15, 6), (30, 12), (80, 24)]  # subjects and months

@@ -25,7 +25,9 @@ def test_an_inductive_fit_never_sees_the_held_out_texts(tmp_path, monkeypatch):
     monkeypatch.setattr(
         Preprocess, "fit", lambda self, state: fitted.append(state.texts) or self.transform(state)
     )
-    trial = Trial("d", "lsi", "lsi", {}, [0, 1], "classes", "classification", 0.3, keeps_model=False)
+    trial = Trial(
+        "d", "lsi", "lsi", {}, [0, 1], "classes", "classification", 0.3, keeps_model=False
+    )
     result = run_trial(trial, CORPUS, tmp_path)
     assert min(result.scores["micro_f1"] + result.scores["macro_f1"]) > 0.9
     assert [len(texts) for texts in fitted] == [27, 27]  # one fit for each split

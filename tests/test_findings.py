@@ -289,5 +289,3 @@ def test_an_update_counts_its_own_rows_and_charts_the_earlier_files_once(page, o
         page.goto((tmp_path / folder / "report.html").as_uri())
         expect(page.locator("#time .values a")).to_have_text(list(map(str, months)))
     expect(page.locator("#clusters .hint")).to_contain_text("in this file. clusters.csv counts all")
-    merged = covey.load(tmp_path / "once/model").merge([0, 1]).model_.volume
-    assert (merged.counts.sum(), 1 in merged.clusters) == (sum(months), False)

@@ -9,8 +9,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from covey.analysis.contingency import cross_counts, z_needed, z_scores
 from covey.compute.arrays import Array
+from covey.metrics.contingency import cross_counts, z_needed, z_scores
 
 EMPTY, OTHER = "(empty)", "(other)"
 _CHANCE = 0.05  # of any mark at all in a table that has no real difference

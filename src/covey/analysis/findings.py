@@ -9,13 +9,12 @@ import numpy as np
 import pandas as pd
 
 from covey.analysis.categories import EMPTY, OTHER, Breakdown, Categories
-from covey.analysis.contingency import cross_counts
 from covey.analysis.periods import Periods
 from covey.analysis.ratings import rating_table
-from covey.analysis.trends import Trend, trends_in
 from covey.compute.arrays import Array
+from covey.metrics.contingency import cross_counts
+from covey.metrics.trends import Trend, trends_in
 from covey.model.assignment import Assignment
-from covey.model.volume import Volume
 from covey.reading.scores import Score
 
 TREND_COLUMNS = ["cluster", "name", "change", "since", "share_before", "share_now"]
@@ -125,19 +124,22 @@ class Findings:
         return rating_table(self.context.score.values, self.place_of_row, len(self.subjects))
 
     @cached_property
-    def volume(self) -> Volume:
-        """The dated rows of this file and, after an update, of the files before it."""
-        own = Volume.of(self.context.dates, self.assignment.cluster_of_row)
-        history = self.assignment.model.volume
-        return (
-            history
-            if self.assignment.kind == "update" and len(own.hours) and len(history.hours)
-            else own
-        )
+    def dated_rows(self) -> tuple[pd.Series, Array]:
+        """The times and clusters of this file's dated rows or, after an update, of all files'."""
+        assignment, dates = self.assignment, self.context.dates
+        if dates is None:
+            return pd.Series([], dtype="datetime64[s]"), np.zeros(0, np.int64)
+        times, clusters = dates.to_numpy("datetime64[s]"), assignment.cluster_of_row
+        ledger, taken_in = assignment.model.ledger, assignment.model.taken_in
+        if assignment.kind == "update" and dates.notna().any() and not np.isnat(ledger.times).all():
+            times, clusters = ledger.times, taken_in.clusters[taken_in.locate(ledger.digests)[1]]
+        is_dated = ~np.isnat(times) & (clusters >= 0)
+        return pd.Series(times[is_dated].astype("datetime64[h]")), clusters[is_dated]
 
     @cached_property
     def periods(self) -> Periods | None:
-        return Periods.spanning(self.volume.times) if len(self.volume.hours) else None
+        times, _ = self.dated_rows
+        return Periods.spanning(times) if len(times) else None
 
     @cached_property
     def period_of_row(self) -> Array:
@@ -148,12 +150,11 @@ class Findings:
     @cached_property
     def counts_by_period(self) -> Array:
         """Clusters x periods."""
-        volume = self.volume
+        times, clusters = self.dated_rows
         if self.periods is None:
             return np.zeros((len(self.subjects), 0), np.int64)
         shape = len(self.subjects), len(self.periods.index)
-        periods = self.periods.places(volume.times)
-        return cross_counts(self.places(volume.clusters), periods, shape, volume.counts)
+        return cross_counts(self.places(clusters), self.periods.places(times), shape)
 
     @cached_property
     def trends(self) -> list[Trend]:

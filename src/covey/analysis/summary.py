@@ -8,7 +8,7 @@ import numpy as np
 
 from covey.analysis.categories import EMPTY, OTHER
 from covey.analysis.findings import Findings
-from covey.analysis.trends import Trend
+from covey.metrics.trends import Trend
 
 _NAMED = 3
 _THIN = 0.2  # where the largest subjects hold less, the themes say more

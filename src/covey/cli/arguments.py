@@ -58,6 +58,7 @@ def _add_files(add: Any) -> None:
     add("--date-order", choices=["dmy", "mdy", "ymd"], help="for dates such as 01/02/2026")
     add("--by", action="append", default=[], metavar="COLUMN", help="category to break down by")
     add("--score", metavar="COLUMN", help="a rating, to see which subjects move it")
+    add("--id", metavar="COLUMN", help="identifies a row, so that it counts once (default: found)")
     add("--label", metavar="COLUMN", help="known classes, used only for scoring")
     add("--out", type=Path, default=Path("covey-out"), metavar="DIR", help="default: covey-out")
     add(

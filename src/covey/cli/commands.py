@@ -16,7 +16,7 @@ from covey.messages.errors import CoveyError
 from covey.model.assigning import assign as assigning
 from covey.model.assignment import Assignment
 from covey.model.config import Config
-from covey.model.corpus import corpus_of
+from covey.model.corpus import corpus_of, corpus_of_batch
 from covey.model.editing.naming import written_by
 from covey.model.fitting.fit import fit
 from covey.model.updating import update as updating
@@ -49,8 +49,8 @@ def cluster(arguments: Namespace) -> None:
     descriptions = dict(item.partition("=")[::2] for item in arguments.describe)
     with terminal.progress_bars():
         previous = models.load(arguments.inherit) if arguments.inherit else None
-        corpus = corpus_of(batch.texts, None, batch.examples, descriptions, batch.ignore)
-        assignment = fit(config, corpus, previous, batch.table.digest()).dated(batch.dates)
+        corpus = corpus_of_batch(batch, descriptions)
+        assignment = fit(config, corpus, previous, batch.table.digest())
         if writer:
             named = written_by(writer, assignment, keep=previous.names if previous else ())
             assignment = replace(assignment, model=named)
@@ -77,8 +77,7 @@ def update(arguments: Namespace) -> None:
     batch = _read(arguments, arguments.model)
     with terminal.progress_bars():
         model = models.load(arguments.model)
-        assignment = updating.update(model, corpus_of(batch.texts), batch.table.digest())
-        assignment = assignment.dated(batch.dates, before=model)
+        assignment = updating.update(model, corpus_of_batch(batch), batch.table.digest())
         findings = _write(arguments, batch, assignment)
     terminal.print_findings(findings)
 
@@ -94,7 +93,7 @@ def _read(arguments: Namespace, kept: str | None = None, **columns: Any) -> Batc
         )
     options = {
         name: getattr(arguments, name)
-        for name in ("sheet", "encoding", "label", "date", "date_order", "by", "score")
+        for name in ("sheet", "encoding", "label", "date", "date_order", "by", "score", "id")
     }
     streams = arguments.command == "assign"
     batch = read(arguments.file, arguments.text, on_disk=streams, **options, **columns)

@@ -64,3 +64,8 @@ def membership(groups: Array, count: int) -> Sparse:
 def group_means(rows: Matrix, groups: Array, count: int) -> Array:
     """Return the mean row of each group."""
     return dense(stochastic(membership(groups, count)) @ rows)
+
+
+def centred(rows: Matrix, around: Matrix) -> Any:
+    """Take the mean of `around` from each dense row, and scale every row to length 1."""
+    return unit_rows(rows if sparse.issparse(rows) else rows - around.mean(axis=0))

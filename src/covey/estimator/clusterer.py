@@ -13,16 +13,16 @@ from sklearn.base import (
     ClusterMixin,
     TransformerMixin,
 )
-from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state
 
 from covey.compute.arrays import Array, Matrix
 from covey.description.language_model import Writer, open_writer
 from covey.encoders.load import EncoderChoice
+from covey.estimator.corrections import Corrections
 from covey.model.assigning.assign import assign, members_of
 from covey.model.config import Config
 from covey.model.corpus import Corpus, corpus_of
-from covey.model.editing import edits, naming
+from covey.model.editing import naming
 from covey.model.fitting.fit import fit
 from covey.model.fitting.recut import recut
 from covey.model.model import Model, changes_table, check_vectors_are_wanted
@@ -33,7 +33,9 @@ from covey.report import notebook
 from covey.report.page import Report
 
 
-class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, BaseEstimator):
+class TextClusterer(
+    Corrections, ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, BaseEstimator
+):
     """Group texts by subject, and name the groups.
 
     Parameters
@@ -117,6 +119,7 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
         descriptions: Mapping[str, str] | None = None,
         ignore: Any = None,
         inherit: TextClusterer | None = None,
+        ids: Sequence[Any] | None = None,
         source: str | None = None,
     ) -> Self:
         """Find and name the clusters.
@@ -136,7 +139,7 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
             A category for each text, such as its brand. Covey does not group by what it explains.
         inherit : TextClusterer, optional
             An earlier model whose ids, names and edits carry over to the matching clusters.
-        source : str, optional
+        ids, source : optional
             See `partial_fit`.
         """
         settings = self.get_params(deep=False)
@@ -144,12 +147,18 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31)
         config = Config.of(seed=int(seed), **settings)
-        corpus = corpus_of(X, vectors, examples, descriptions, ignore)
+        corpus = corpus_of(X, vectors, examples, descriptions, ignore, ids)
         self.model_ = fit(config, corpus, None if inherit is None else inherit._model, source).model
         return self
 
     def partial_fit(
-        self, X: Any, y: Any = None, *, vectors: Any = None, source: str | None = None
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        vectors: Any = None,
+        ids: Sequence[Any] | None = None,
+        source: str | None = None,
     ) -> Self:
         """Take in a batch of texts, or fit on it if there is no model yet.
 
@@ -160,12 +169,14 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
         ----------
         X, y, vectors
             As for `fit`.
+        ids : sequence, optional
+            What identifies each row. A text that was taken in under the same id counts once.
         source : str, optional
             Tells apart two batches that hold exactly the same texts, such as a date.
         """
         if not hasattr(self, "model_"):
-            return self.fit(X, vectors=vectors, source=source)
-        self.model_ = update(self.model_, corpus_of(X, vectors), source).model
+            return self.fit(X, vectors=vectors, ids=ids, source=source)
+        self.model_ = update(self.model_, corpus_of(X, vectors, ids=ids), source).model
         return self
 
     def predict(self, X: Any, *, vectors: Any = None) -> Array:
@@ -200,16 +211,6 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
         on a sample is fitted afresh, with the help of the vector cache.
         """
         return self.around(recut(self._model, corpus_of(X), n_clusters))
-
-    def rename(self, cluster: int, name: str) -> Self:
-        """Give a cluster a name, which it keeps through updates, recuts and inheriting refits."""
-        self.model_ = edits.rename(self._model, cluster, name)
-        return self
-
-    def merge(self, clusters: Sequence[int], name: str | None = None) -> Self:
-        """Fold clusters into the first one listed, for good, and optionally rename it."""
-        self.model_ = edits.merge(self._model, clusters, name)
-        return self
 
     def name_with(
         self, model: str | Writer, X: Any, *, url: str | None = None, keep: Collection[int] = ()
@@ -282,11 +283,11 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
 
     @property
     def labels_(self) -> Array:
-        return self._model.last_batch.clusters
+        return self._model.last_rows[0]
 
     @property
     def confidence_(self) -> Array:
-        return self._model.last_batch.confidence
+        return self._model.last_rows[1]
 
     @property
     def changes_(self) -> pd.DataFrame:
@@ -315,12 +316,6 @@ class TextClusterer(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMi
     @property
     def _n_features_out(self) -> int:
         return self._model.members.vectors.shape[1]
-
-    @property
-    def _model(self) -> Model:
-        if not hasattr(self, "model_"):
-            raise NotFittedError("This TextClusterer is not fitted yet. Call fit first.")
-        return self.model_
 
     def _members(self, corpus: Corpus) -> Members:
         check_vectors_are_wanted(self._model.method, corpus)

@@ -18,7 +18,7 @@ from covey.text.non_answers import (
     least_likeness,
 )
 
-_REWORDING = 0.8  # a cosine, as is the next
+REWORDING = 0.8  # a cosine, as is the next
 _AT_HOME = 0.7
 _NEIGHBOURS = 10
 _MIN_REPEATS = 10
@@ -50,7 +50,7 @@ class Screen(Step):
             least = max(_MIN_ASIDE_ROWS, _MIN_ASIDE_SHARE * state.counts.sum())
             non_answers &= state.counts[non_answers].sum() >= least
         self.sets_aside_ = bool(non_answers.any())
-        repeated = _much_repeated(state, ~non_answers & ~guided)
+        repeated = much_repeated(state.vectors, state.counts, ~non_answers & ~guided, _room(state))
         self.repeated_ = state.vectors[repeated]
         self.families_ = [family_of(state.texts[place]) for place in repeated]
         reserved = np.where(guided, -1, self._reserved(state, non_answers))
@@ -103,7 +103,7 @@ class Screen(Step):
         if len(self.repeated_):
             families = np.array(list(map(family_of, state.texts)))
             cosines = state.vectors @ self.repeated_.T + (families[:, None] == self.families_)
-            reserved = np.where(cosines.max(axis=1) >= _REWORDING, cosines.argmax(axis=1), -1)
+            reserved = np.where(cosines.max(axis=1) >= REWORDING, cosines.argmax(axis=1), -1)
         return np.where(non_answers, len(self.repeated_), reserved)
 
     def _non_answers(self, state: State) -> Array:
@@ -118,19 +118,24 @@ class Screen(Step):
         return chosen
 
 
-def _much_repeated(state: State, allowed: Array) -> list[int]:
+def _room(state: State) -> int:
+    """Return how many of the clusters may be of one repeated text."""
+    classes = 0 if state.guide is None else int(state.guide.max()) + 1
+    return _MOST_REPEATED if state.n_clusters is None else (state.n_clusters - classes) // 2
+
+
+def much_repeated(
+    vectors: Array, counts: Array, allowed: Array, most: int = _MOST_REPEATED
+) -> list[int]:
     """Return the places of texts with the rows of a whole subject, and no subject to belong to."""
-    vectors, counts = state.vectors, state.counts
     usual_subject = np.median(counts) * len(counts) ** 0.5
     least = max(_MIN_REPEATS, min(usual_subject, _LARGE_SHARE * counts.sum()))
     candidates = np.flatnonzero(allowed & (counts >= least))
-    classes = 0 if state.guide is None else int(state.guide.max()) + 1
-    most = _MOST_REPEATED if state.n_clusters is None else (state.n_clusters - classes) // 2
     chosen: list[int] = []
     for place in candidates[np.argsort(-counts[candidates], kind="stable")].tolist():
         cosines = vectors @ vectors[place]
         at_home = (cosines >= _AT_HOME).sum() > _NEIGHBOURS
-        is_new = not (cosines[chosen] >= _REWORDING).any()
+        is_new = not (cosines[chosen] >= REWORDING).any()
         if not at_home and is_new and len(chosen) < min(most, len(counts) - 1):
             chosen.append(place)
     return chosen

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
 from typing import Literal
@@ -14,7 +14,6 @@ from covey.compute.arrays import Array
 from covey.model.corpus import Corpus
 from covey.model.model import Model, changes_table
 from covey.model.placements import Members, Placements, Standing
-from covey.model.volume import Volume
 
 logger = logging.getLogger(__name__)
 
@@ -80,13 +79,6 @@ class Assignment:
     def changes(self) -> pd.DataFrame:
         """What these rows changed in the model."""
         return changes_table([] if self.kind == "assign" else self.model.last_batch.changes)
-
-    def dated(self, dates: pd.Series | None, before: Model | None = None) -> Assignment:
-        """Have the model count these rows by date, unless it had taken them in `before`."""
-        if before and len(before.batches) == len(self.model.batches):
-            return self
-        volume = self.model.volume.joined(Volume.of(dates, self.cluster_of_row))
-        return replace(self, model=replace(self.model, volume=volume))
 
     def scores(self, labels: Sequence[str]) -> dict[str, float]:
         """Score the rows that have both a text and a label, if there are any."""

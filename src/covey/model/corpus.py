@@ -15,6 +15,8 @@ from covey.disk.spool import View
 from covey.encoders.load import checked_vectors
 from covey.messages.errors import CoveyError
 from covey.model.guidance import Guidance, guidance_of, label_name
+from covey.model.ledger import Ledger
+from covey.reading.batch import Batch
 
 #: What word processors put in place of the marks that were typed.
 _PLAIN = str.maketrans("\u00a0\u202f\u2018\u2019\u201c\u201d", "  ''\"\"")
@@ -64,10 +66,11 @@ class Corpus(DistinctTexts):
     place_of_row: Array
     guidance: Guidance | None
     ignored: Sparse | None
+    ledger: Ledger
 
     def for_each_row(self, values: Array, empty: Any) -> Array:
         """Turn one value for each text into one for each row, with `empty` for no text."""
-        return np.append(values, np.array([empty], dtype=values.dtype))[self.place_of_row]
+        return for_each_row(values, empty, self.place_of_row)
 
     def vectors_for_each_row(self, vectors: Matrix) -> Matrix:
         """Turn one vector for each text into one for each row, with zeros for no text."""
@@ -76,12 +79,19 @@ class Corpus(DistinctTexts):
         return sparse.csr_matrix(ones, (len(self.place_of_row), len(self))) @ vectors
 
 
+def for_each_row(values: Array, empty: Any, place_of_row: Array) -> Array:
+    """Look up each row's place in `values`. The place -1 gives `empty`."""
+    return np.append(values, np.array([empty], dtype=values.dtype))[place_of_row]
+
+
 def corpus_of(
     rows: Any,
     vectors: Any = None,
     examples: Any = None,
     descriptions: Mapping[str, str] | None = None,
     ignore: Any = None,
+    ids: Any = None,
+    dates: pd.Series | None = None,
 ) -> Corpus:
     """Find the distinct texts in a list, Series, array or one-column table of strings.
 
@@ -115,6 +125,14 @@ def corpus_of(
         place_of_row=place_of_row,
         guidance=guidance_of(examples, descriptions or {}, place_of_row, len(digests)),
         ignored=_category_shares(ignore, place_of_row, counts),
+        ledger=Ledger.of(digests, place_of_row, ids, dates),
+    )
+
+
+def corpus_of_batch(batch: Batch, descriptions: Mapping[str, str] | None = None) -> Corpus:
+    """Return the corpus of a file, with all that its other columns say."""
+    return corpus_of(
+        batch.texts, None, batch.examples, descriptions, batch.ignore, batch.ids, batch.dates
     )
 
 

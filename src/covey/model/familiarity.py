@@ -12,6 +12,7 @@ from covey.model.placements import Members, Standing
 NOVEL_SHARE = 0.07  # of the texts from known subjects that are called novel
 NEIGHBOURS = 10
 _CLOSEST = 5
+_PINNED_VOTES = 4
 _CALIBRATION_TEXTS = 2000
 _FEW_TEXTS_THRESHOLD = 0.5
 
@@ -36,15 +37,16 @@ def novelty_threshold(members: Members, held_out: int | None) -> float:
 class Neighbourhood:
     """The members that belong to a cluster, ready to judge new texts."""
 
-    def __init__(self, members: Members, threshold: float, aside: Array) -> None:
-        self._members, self._threshold, self._aside = _settled(members), threshold, aside
+    def __init__(self, members: Members, threshold: float, no_subject: Array) -> None:
+        self._members, self._threshold, self._no_subject = _settled(members), threshold, no_subject
         self._index = Index(self._members.meaning)
 
     def judged(self, new: Members) -> Members:
         """Let the neighbours vote on the clusters that the method proposed, and mark novel texts.
 
         Neighbours vote by squared cosine. Those that the method was fitted on leave their votes to
-        its proposal; those that arrived later, of which it knows nothing, cast their own.
+        its proposal; those that arrived or were moved later cast their own. A text that a person
+        moved has several, if it is the nearest of all.
         A text's familiarity is its mean cosine to the five nearest. A non-answer is never novel.
         """
         members, proposed = self._members, new.clusters
@@ -52,13 +54,16 @@ class Neighbourhood:
         weights = affinity(nearest, cosines, len(members)).data.reshape(nearest.shape)
         theirs = members.clusters[nearest]
         ballots = np.where(members.standing[nearest] == Standing.FITTED, proposed[:, None], theirs)
-        support = ((ballots[:, :, None] == ballots[:, None]) * weights[:, None]).sum(axis=2)
+        votes = weights.copy()
+        votes[members.standing[nearest[:, 0]] == Standing.PINNED, 0] *= _PINNED_VOTES
+        support = ((ballots[:, :, None] == ballots[:, None]) * votes[:, None]).sum(axis=2)
         clusters = ballots[np.arange(len(nearest)), support.argmax(axis=1)]
         agreement = (weights * (theirs == clusters[:, None])).sum(axis=1)
 
         familiarity = cosines[:, :_CLOSEST].mean(axis=1)
-        if (says_nothing := np.isin(proposed, self._aside)).any():
-            clusters[says_nothing], familiarity[says_nothing] = proposed[says_nothing], 1
+        is_taught = np.isin(members.standing[nearest[:, 0]], [Standing.MOVED, Standing.PINNED])
+        says_nothing = np.isin(proposed, self._no_subject) & ~is_taught
+        clusters[says_nothing], familiarity[says_nothing] = proposed[says_nothing], 1
         confidence = np.where(clusters == proposed, new.confidence, agreement)
         confidence *= np.clip(familiarity / self._threshold, 0, 1)
         standing = np.where(familiarity < self._threshold, Standing.WAITING, Standing.ABSORBED)

@@ -1,7 +1,7 @@
 """Everything that a model has learned and been told."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -15,11 +15,12 @@ from covey.grouping.merge_tree import K_SCORES
 from covey.messages.errors import CoveyError
 from covey.methods.method import Method
 from covey.model.assigning.mentions import Subjects, subjects_of
+from covey.model.choices import Answer, Choices, Edit
 from covey.model.config import Config
-from covey.model.corpus import Corpus
+from covey.model.corpus import Corpus, DistinctTexts, for_each_row
 from covey.model.familiarity import Neighbourhood
-from covey.model.placements import Members, Placements
-from covey.model.volume import Volume
+from covey.model.ledger import Ledger
+from covey.model.placements import Members, Placements, Standing
 from covey.scaling.shortcut import Shortcut
 
 
@@ -41,6 +42,8 @@ class BatchId(NamedTuple):
     @classmethod
     def of(cls, corpus: Corpus, source: str | None) -> BatchId:
         content = corpus.digests.astype("<u8").tobytes() + corpus.counts.astype("<i8").tobytes()
+        if not source and len(ids := np.sort(corpus.ledger.ids)):
+            source = hashlib.sha256(ids.astype("<u8").tobytes()).hexdigest()[:20]
         return cls(hashlib.sha256(content).hexdigest()[:20], source or None)
 
     def is_among(self, batches: Iterable[BatchId]) -> bool:
@@ -54,18 +57,11 @@ class BatchId(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class LastBatch:
-    """Each row's cluster and confidence in the last fit or update, and what that changed."""
+    """The texts and rows of the last fit or update, as in a `Corpus`, and what they changed."""
 
-    clusters: Array
-    confidence: Array
+    digests: Array
+    place_of_row: Array
     changes: list[Change] = field(default_factory=list)
-
-    @classmethod
-    def of(cls, corpus: Corpus, taken_in: Placements) -> LastBatch:
-        placed = taken_in.of_texts(corpus)
-        return cls(
-            corpus.for_each_row(placed.clusters, -1), corpus.for_each_row(placed.confidence, np.nan)
-        )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -84,16 +80,16 @@ class Model:
         The method's own number for each fitted text, and the cluster of each such number.
     next_id, first_update_id
         The lowest id never used, and the lowest that an update since the fit can have given.
-    renamed, merged
-        The ids that people have edited.
+    choices, answers, history
+        What people have decided, their answers in reviews, and the edits that can be undone.
     members, outside_sample
         The texts taken in with their vectors, and those outside a fit's sample, which have none.
     waiting_texts
         The texts of the members that are novel, in their order.
     novelty_threshold, held_out
         The familiarity below which a text is novel, and which members measure it.
-    volume
-        The dated rows of the files that the commands have taken in.
+    ledger
+        The rows taken in that have an id or a date.
     graph
         The neighbour graph of a fit that built one, for the report's map. It is not saved.
     """
@@ -110,8 +106,9 @@ class Model:
     cluster_of_group: Array
     next_id: int
     first_update_id: int
-    renamed: list[int] = field(default_factory=list)
-    merged: list[int] = field(default_factory=list)
+    choices: Choices = field(default_factory=Choices)
+    answers: list[Answer] = field(default_factory=list)
+    history: list[Edit] = field(default_factory=list)
 
     members: Members
     outside_sample: Placements
@@ -120,7 +117,7 @@ class Model:
     held_out: int | None
     batches: list[BatchId]
     last_batch: LastBatch
-    volume: Volume = field(default_factory=Volume)
+    ledger: Ledger = field(default_factory=Ledger)
     graph: Sparse | None = None
 
     @cached_property
@@ -130,7 +127,7 @@ class Model:
 
     @cached_property
     def neighbourhood(self) -> Neighbourhood:
-        return Neighbourhood(self.members, self.novelty_threshold, self.aside)
+        return Neighbourhood(self.members, self.novelty_threshold, self.no_subject)
 
     @cached_property
     def subjects(self) -> Subjects | None:
@@ -140,6 +137,28 @@ class Model:
     def aside(self) -> Array:
         """The ids of the clusters that are set aside."""
         return self.clusters["cluster"].to_numpy()[self.clusters["aside"].to_numpy(bool)]
+
+    @property
+    def no_subject(self) -> Array:
+        """The id of the non-answers' cluster, if there is one and it is still set aside."""
+        screen = self.method.screening
+        groups = [] if screen is None or screen.aside_group is None else [screen.aside_group]
+        return np.intersect1d(self.cluster_of_group[groups], self.aside)
+
+    @cached_property
+    def waiting(self) -> dict[int, str]:
+        """The texts that are novel, by their digests."""
+        digests = self.members.digests[self.members.standing == Standing.WAITING]
+        return dict(zip(digests.tolist(), self.waiting_texts, strict=True))
+
+    @property
+    def last_rows(self) -> tuple[Array, Array]:
+        """Each row's cluster and confidence in the last batch, or -1 and NaN for no text."""
+        _, entries = self.taken_in.locate(self.last_batch.digests)
+        placed, rows = self.taken_in.take(entries), self.last_batch.place_of_row
+        return for_each_row(placed.clusters, -1, rows), for_each_row(
+            placed.confidence, np.nan, rows
+        )
 
     @cached_property
     def themes(self) -> dict[int, str]:
@@ -172,6 +191,17 @@ class Model:
         mentions = sizes + further.astype(np.int64)[self.clusters["cluster"]]
         return self.clusters.assign(size=sizes, theme=list(self.themes.values()), mentions=mentions)
 
+    def with_placements(self, changed: Placements, texts: Mapping[int, str] | None = None) -> Model:
+        """Return this model with other answers for some texts. Novel ones must be in `texts`."""
+        members, texts = self.members.overwritten(changed), {**self.waiting, **(texts or {})}
+        novel = members.digests[members.standing == Standing.WAITING].tolist()
+        return replace(
+            self,
+            members=members,
+            outside_sample=self.outside_sample.overwritten(changed),
+            waiting_texts=[texts[digest] for digest in novel],
+        )
+
     def recounted(self) -> Model:
         """Return this model with each cluster's size brought in line with its texts."""
         return replace(self, clusters=self.clusters.assign(size=self._sizes(self.taken_in)))
@@ -181,7 +211,7 @@ class Model:
         return sizes.astype(np.int64)[self.clusters["cluster"]]
 
 
-def check_vectors_are_wanted(method: Method, corpus: Corpus) -> None:
+def check_vectors_are_wanted(method: Method, corpus: DistinctTexts) -> None:
     """Refuse the user's vectors where the method would ignore them."""
     if corpus.vectors is not None and not method.takes_vectors:
         raise CoveyError("This method cannot use precomputed vectors. Use diffusion or avg-sbert.")

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from covey.compute.arrays import Array, Matrix, stack
+from covey.compute.arrays import Array, Matrix, group_means, stack, unit_rows
 from covey.model.corpus import DistinctTexts
 from covey.steps.state import State
 
@@ -25,6 +25,8 @@ class Standing(IntEnum):
     FITTED = 0
     ABSORBED = 1  # arrived later, and fits a cluster
     WAITING = 2  # arrived later, and is novel
+    MOVED = 3  # a correction decided its cluster
+    PINNED = 4  # a person moved this very text
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +81,15 @@ class Placements:
             others[(earlier == others[:, [slot]]).any(axis=1), slot] = -1
         return replace(self, clusters=clusters, others=others)
 
+    def overwritten(self, changed: Placements) -> Self:
+        """Take over all but the counts from those of the `changed` entries that are here."""
+        held, entries = self.locate(changed.digests)
+        arrays = {}
+        for name in ("clusters", "confidence", "standing", "others"):
+            arrays[name] = getattr(self, name).copy()
+            arrays[name][entries] = getattr(changed, name)[held]
+        return replace(self, **arrays)
+
     def arrays(self) -> dict[str, Any]:
         """Return the fields by name."""
         named = {item.name: getattr(self, item.name) for item in fields(self)}
@@ -123,6 +134,15 @@ class Members(Placements):
     def meaning(self) -> Matrix:
         """The vectors by which texts are compared with one another."""
         return self.vectors if self.embeddings is None else self.embeddings
+
+    def centres(self, clusters: Array) -> Array:
+        """Return the direction in which the members of each of some clusters lie."""
+        count = max(self.clusters.max(initial=0), clusters.max(initial=0)) + 1
+        return unit_rows(group_means(self.meaning, self.clusters, count)[clusters])
+
+    def nearest_cluster(self, meaning: Matrix, clusters: Array) -> Array:
+        """Return, for each vector, the one of `clusters` whose centre is nearest."""
+        return clusters[(meaning @ self.centres(clusters).T).argmax(axis=1)]
 
     @property
     def placements(self) -> Placements:

@@ -17,6 +17,7 @@ from covey.reading.columns import (
     texts_of,
 )
 from covey.reading.date_column import date_column
+from covey.reading.ids import id_column
 from covey.reading.scores import Score, parse_scores
 from covey.reading.sources import STANDARD_INPUT, read_table
 from covey.reading.table import Table
@@ -43,6 +44,7 @@ class Batch:
     score: Score | None = None
     text_columns: Sequence[int] = ()
     date_column: int | None = None
+    ids: list[str] | None = None
 
 
 def read(
@@ -58,6 +60,7 @@ def read(
     by: Sequence[str] = (),
     ignore: Sequence[str] = (),
     score: str | None = None,
+    id: str | None = None,
     labels_optional: bool = False,
     on_disk: bool = False,
 ) -> Batch:
@@ -66,7 +69,7 @@ def read(
     Parameters
     ----------
     source : path, or "-" for standard input
-    text, sheet, encoding, label, guide, date, date_order, by, ignore, score
+    text, sheet, encoding, label, guide, date, date_order, by, ignore, score, id
         As the command's options of the same names.
     labels_optional : bool
         Accept a file that lacks the `label` column.
@@ -76,13 +79,14 @@ def read(
     table = read_table(source, sheet, encoding)
     if labels_optional and label and not has_column(table, label):
         label = None
-    columns = text_columns(table, text, label, guide, date, score, *by, *ignore)
+    columns = text_columns(table, text, label, guide, date, score, id, *by, *ignore)
     texts = (spooled if on_disk else list)(texts_of(table, columns))
     check_some_text(any(map(str.strip, texts)))
     chosen = f"Text from: {', '.join(table.titles[index] for index in columns)}"
     chosen += "" if chosen.endswith(("?", ".", ":")) else "."
     dated = find_column(table, date) if date else date_column(table, columns)
     dates, notes = _dates_of(table, dated, date_order, was_named=bool(date))
+    identifier = find_column(table, id) if id else id_column(table, columns)
     rated = None
     if score:
         place = find_column(table, score)
@@ -103,6 +107,7 @@ def read(
         rated,
         columns,
         None if dates is None else dated,
+        None if identifier is None or on_disk else table.column(identifier),
     )
 
 

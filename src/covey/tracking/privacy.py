@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from covey.model.choices import Edit
 from covey.model.model import Change, Model
 from covey.steps.step import Step
 from covey.text.masking import masked
@@ -52,7 +53,13 @@ def masked_model(model: Model) -> Model:
         hierarchy=masked_table(model.hierarchy),
         waiting_texts=masked_value(model.waiting_texts),
         last_batch=replace(model.last_batch, changes=changes),
+        history=list(map(_masked_edit, model.history)),
     )
+
+
+def _masked_edit(edit: Edit) -> Edit:
+    worded = ("title", "rows", "hierarchy", "waiting_texts")
+    return replace(edit, **{part: masked_value(getattr(edit, part)) for part in worded})
 
 
 def _without_secret_words(step: Step) -> Step:

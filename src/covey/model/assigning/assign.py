@@ -9,7 +9,7 @@ from covey.model.assigning.placer import Placer
 from covey.model.assignment import Assignment
 from covey.model.corpus import Corpus, DistinctTexts
 from covey.model.model import Model, check_vectors_are_wanted
-from covey.model.placements import Members, Placements
+from covey.model.placements import Members, Placements, Standing
 
 #: How many texts' vectors an assignment keeps by default. The report's map shows that many.
 KEPT_VECTORS = 6000
@@ -52,7 +52,9 @@ def members_of(
 
 def _placer(model: Model, others: bool) -> Placer:
     # The shortcut knows nothing of the clusters that updates have added.
-    shortcut = model.shortcut if model.next_id == model.first_update_id else None
+    absorbed = model.members.clusters[model.members.standing == Standing.ABSORBED]
+    shortcut = None if (absorbed >= model.first_update_id).any() else model.shortcut
+    corrected = model.members.standing >= Standing.MOVED
     return Placer(
         model.method,
         model.language,
@@ -60,4 +62,5 @@ def _placer(model: Model, others: bool) -> Placer:
         shortcut,
         lambda members: model.neighbourhood.judged(members),  # builds its index only if needed
         model.subjects if others else None,
+        model.choices.curated if corrected.any() else (),
     )

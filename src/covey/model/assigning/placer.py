@@ -33,6 +33,8 @@ class Placer:
         novel to the fit that it is part of.
     subjects
         Without them, no text gets a second subject.
+    corrected
+        The clusters whose borders people have moved. The shortcut is not trusted with them.
     """
 
     method: Method
@@ -41,6 +43,7 @@ class Placer:
     shortcut: Shortcut | None = None
     judge: Callable[[Members], Members] | None = None
     subjects: Subjects | None = None
+    corrected: Sequence[int] = ()
 
     def place(
         self, texts: DistinctTexts, places: Array, keep_vectors: int
@@ -58,6 +61,7 @@ class Placer:
             )
             if self.shortcut and texts.vectors is None:
                 groups, confidence, sure = self.shortcut.place(state)
+                sure = sure & ~np.isin(self.cluster_of_group[groups], self.corrected)
                 standing = np.full(len(block), Standing.ABSORBED, np.int8)
                 guesses = unsure.digests, unsure.counts, self.cluster_of_group[groups], confidence
                 by_words.append(Placements(*guesses, standing, no_others(len(block))).take(sure))

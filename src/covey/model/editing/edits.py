@@ -1,96 +1,98 @@
-"""Rename, merge and renumber clusters."""
+"""The edits of whole subjects: rename, merge, set aside, and gather into themes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
-from covey.compute.arrays import Array
-from covey.description.names import unused_name
 from covey.messages.errors import CoveyError
+from covey.model.editing.names import (
+    check_cluster,
+    checked_name,
+    cluster_called,
+    with_chosen_names,
+)
+from covey.model.editing.numbering import renumbered
+from covey.model.editing.undo import recorded
 from covey.model.model import Model
 
 
 def rename(model: Model, cluster: int, name: str) -> Model:
     """Give a cluster a name that no other has."""
-    _check(model, cluster)
-    name = " ".join(str(name).split())
-    if not name:
-        raise CoveyError("A cluster's name cannot be empty.")
-    for other, taken in model.names.items():
-        if other != cluster and taken.casefold() == name.casefold():
-            raise CoveyError(
-                f"Cluster {other} is already called {taken!r}. Merge the two, or pick another name."
-            )
-    return with_chosen_names(model, {int(cluster): name})
+    check_cluster(model, cluster)
+    name = checked_name(name)
+    if (other := cluster_called(model, name)) not in (None, cluster):
+        raise CoveyError(
+            f"Cluster {other} is already called {name!r}. Merge the two, or pick another name."
+        )
+    renamed = with_chosen_names(model, {int(cluster): name})
+    return recorded(model, renamed, f"Renamed cluster {cluster} to “{name}”.")
 
 
 def merge(model: Model, clusters: Sequence[int], name: str | None = None) -> Model:
     """Fold the other clusters into the first, whose name stays unless one is given."""
     for cluster in clusters:
-        _check(model, cluster)
+        check_cluster(model, cluster)
     if len(set(clusters)) < 2:
         raise CoveyError("Name at least two different clusters to merge.")
-    kept, folded = int(clusters[0]), set(clusters) - {clusters[0]}
+    kept = int(clusters[0])
+    merged = folded(model, set(clusters) - {kept}, kept)
+    merged = merged if name is None else rename(merged, kept, name)
+    listed = ", ".join(map(str, clusters))
+    return recorded(model, merged, f"Merged clusters {listed} into “{merged.names[kept]}”.")
+
+
+def folded(model: Model, clusters: set[int], kept: int) -> Model:
+    """Remove some clusters, and give all that was theirs to another."""
     new_ids = np.arange(model.next_id)
-    new_ids[list(folded)] = kept
-    model = replace(
-        model,
-        clusters=model.clusters[~model.clusters["cluster"].isin(folded)],
-        renamed=[cluster for cluster in model.renamed if cluster not in folded],
-        merged=[*model.merged, kept],
+    new_ids[list(clusters)] = kept
+    choices = model.choices.among(model.names.keys() - clusters).adding(curated=[kept])
+    table = model.clusters[~model.clusters["cluster"].isin(clusters)]
+    return renumbered(replace(model, clusters=table, choices=choices), new_ids)
+
+
+def set_aside(model: Model, cluster: int, aside: bool = True) -> Model:
+    """Leave a cluster out of shares, themes and trends, or count it again."""
+    check_cluster(model, cluster)
+    table = model.clusters
+    table = table.assign(aside=table["aside"].where(table["cluster"] != cluster, bool(aside)))
+    after = replace(model, clusters=table, choices=model.choices.adding(curated=[cluster]))
+    name = model.names[cluster]
+    return recorded(model, after, f"Set “{name}” aside." if aside else f"Brought “{name}” back.")
+
+
+def set_theme(model: Model, clusters: Sequence[int], name: str) -> Model:
+    """Put clusters into the theme of that name, new or not."""
+    if not len(clusters):
+        raise CoveyError("Name at least one cluster to put into the theme.")
+    for cluster in clusters:
+        check_cluster(model, cluster)
+    name, listed = checked_name(name), ", ".join(map(str, clusters))
+    after = replace(
+        with_theme(model, clusters, name), choices=model.choices.adding(themed=clusters)
     )
-    model = renumbered(model, new_ids)
-    return model if name is None else rename(model, kept, name)
+    return recorded(model, after, f"Put {listed} into the theme “{name}”.")
 
 
-def with_names(model: Model, names: Mapping[int, str]) -> Model:
-    """Name many clusters at once. Any other that had such a name gets a keyword after it."""
-    final, taken = {}, set[str]()
-    keywords = dict(zip(model.names, model.clusters["keywords"], strict=True))
-    for cluster in [*names, *sorted(model.names.keys() - names)]:
-        name = names.get(cluster, model.names[cluster])
-        final[cluster] = unused_name(name, taken, keywords[cluster].split(", "))
-        taken.add(final[cluster].casefold())
-    return replace(model, clusters=model.clusters.assign(name=model.clusters["cluster"].map(final)))
+def rename_theme(model: Model, theme: str, name: str) -> Model:
+    """Give a theme another name. If a theme has that name already, the two become one."""
+    wanted, name = checked_name(theme).casefold(), checked_name(name)
+    if not (inside := [n for n, own in model.themes.items() if own.casefold() == wanted]):
+        raise CoveyError(f"There is no theme {theme!r}. Take one from clusters.csv or clusters_.")
+    return recorded(model, set_theme(model, inside, name), f"Renamed “{theme}” to “{name}”.")
 
 
-def with_chosen_names(model: Model, names: Mapping[int, str]) -> Model:
-    """Like `with_names`, for names that a person chose, which outlive refits."""
-    return replace(with_names(model, names), renamed=sorted({*model.renamed, *names}))
-
-
-def renumbered(model: Model, new_ids: Array) -> Model:
-    """Map every id through `new_ids`. Of clusters that get one id, the table keeps the first."""
-    table = model.clusters.assign(cluster=new_ids[model.clusters["cluster"]])
-    members, outside, rows = model.members, model.outside_sample, model.last_batch.clusters
-    return replace(
-        model,
-        clusters=table.drop_duplicates("cluster").sort_values("cluster", ignore_index=True),
-        cluster_of_group=new_ids[model.cluster_of_group],
-        renamed=sorted(set(new_ids[model.renamed].tolist())),
-        merged=sorted(set(new_ids[model.merged].tolist())),
-        members=members.moved(new_ids[members.clusters], new_ids),
-        outside_sample=outside.moved(new_ids[outside.clusters], new_ids),
-        volume=model.volume.renumbered(new_ids),
-        last_batch=replace(model.last_batch, clusters=np.where(rows < 0, rows, new_ids[rows])),
-    ).recounted()
-
-
-def numbered_by_size(model: Model) -> Model:
-    """Number the clusters of a new fit from 0, the largest first."""
-    new_ids, count = np.zeros(model.next_id, np.int64), len(model.clusters)
-    new_ids[model.clusters["cluster"]] = ranks(model.clusters["size"].to_numpy())
-    return replace(renumbered(model, new_ids), next_id=count, first_update_id=count)
-
-
-def ranks(sizes: Array) -> Array:
-    """Return 0 for the largest size, 1 for the next, and so on."""
-    return np.argsort(np.argsort(-sizes, kind="stable"))
-
-
-def _check(model: Model, cluster: int) -> None:
-    if cluster not in model.names:
-        raise CoveyError(
-            f"There is no cluster {cluster!r}. Take an id from clusters.csv or clusters_."
-        )
+def with_theme(model: Model, clusters: Sequence[int], name: str) -> Model:
+    """Put clusters into a theme. The spelling that is given last counts."""
+    groups, table = model.hierarchy, model.clusters
+    is_named = groups["name"].str.casefold() == name.casefold()
+    if is_named.any():
+        group = groups["group"][is_named].iloc[0]
+        groups = groups.assign(name=groups["name"].mask(is_named, name))
+    else:
+        group = f"g{1 + max(int(other[1:]) for other in groups['group'])}"
+        row = pd.DataFrame({"group": [group], "name": name, "parent": ""})
+        groups = pd.concat([groups, row], ignore_index=True)
+    table = table.assign(parent=table["parent"].mask(table["cluster"].isin(clusters), group))
+    return replace(model, clusters=table, hierarchy=groups)

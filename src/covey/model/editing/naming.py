@@ -11,7 +11,7 @@ from covey.description.language_model import Writer, name_and_summary, theme_nam
 from covey.messages import progress
 from covey.messages.errors import CoveyError
 from covey.model.assignment import Assignment
-from covey.model.editing.edits import with_names
+from covey.model.editing.names import with_names
 from covey.model.model import Model
 
 _EXAMPLES = 6
@@ -27,7 +27,7 @@ def written_by(writer: Writer, assignment: Assignment, keep: Collection[int]) ->
     If the writer fails, the clusters that it has not reached stay as they are.
     """
     model, placed = assignment.model, assignment.placements
-    fixed = {*keep, *model.renamed, *model.aside.tolist()}
+    fixed = {*keep, *model.choices.renamed, *model.aside.tolist()}
     names = {cluster: name for cluster, name in model.names.items() if cluster in fixed}
     summaries = list(model.clusters.get("summary", [""] * len(model.names)))
     centres = unit_rows(group_means(model.members.meaning, model.members.clusters, model.next_id))
@@ -49,7 +49,11 @@ def written_by(writer: Writer, assignment: Assignment, keep: Collection[int]) ->
             progress.advance(done / len(model.names))
         for row, group in enumerate(model.hierarchy["group"]):
             inside = model.clusters[model.clusters["parent"] == group]
-            if theme_names[row] and len(inside):
+            if (
+                theme_names[row]
+                and len(inside)
+                and not inside["cluster"].isin(model.choices.themed).any()
+            ):
                 name = theme_name(writer, [names.get(n, model.names[n]) for n in inside["cluster"]])
                 centre = unit_rows((inside["size"].to_numpy() @ centres[inside["cluster"]])[None])[
                     0

@@ -1,6 +1,7 @@
 """Fit a model: on all the texts or, where they are many, on a sample that places the rest."""
 
 import logging
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,7 +16,8 @@ from covey.model.assigning.placer import Placer
 from covey.model.assignment import Assignment
 from covey.model.config import Config
 from covey.model.corpus import Corpus
-from covey.model.editing.edits import numbered_by_size, ranks, with_chosen_names
+from covey.model.editing.names import with_chosen_names
+from covey.model.editing.numbering import numbered_by_size, ranks
 from covey.model.familiarity import novelty_threshold
 from covey.model.fitting.inherit import inherit
 from covey.model.fitting.themes import themed
@@ -53,11 +55,16 @@ def fit(
         )
 
     model = new_model(config, language, method, corpus, previous, source, run)
+    names = corpus.guidance.names if corpus.guidance else []  # of the first groups
+
+    def with_classes(model: Model) -> Model:
+        classes = dict(zip(model.cluster_of_group.tolist(), names, strict=False))
+        model = replace(model, choices=model.choices.adding(curated=classes))
+        return with_chosen_names(model, classes) if classes else model
+
+    model = with_classes(model)
     if previous:
-        model = inherit(model, previous, corpus)
-    if corpus.guidance:
-        clusters = model.cluster_of_group.tolist()  # the classes are the first groups
-        model = with_chosen_names(model, dict(zip(clusters, corpus.guidance.names, strict=False)))
+        model = with_classes(inherit(model, previous, corpus))
     return Assignment("cluster", model, corpus, model.taken_in.of_texts(corpus))
 
 
@@ -137,7 +144,8 @@ def new_model(
         novelty_threshold=novelty_threshold(members, fitted.held_out),
         held_out=fitted.held_out,
         batches=[BatchId.of(corpus, source)],
-        last_batch=LastBatch.of(corpus, members.placements.join(outside_sample)),
+        last_batch=LastBatch(corpus.digests, corpus.place_of_row),
+        ledger=corpus.ledger,
         graph=state.graph if len(state.texts) == len(sample) else None,
     )
     return numbered_by_size(model.recounted())

@@ -18,10 +18,10 @@ def recut(model: Model, corpus: Corpus, n_clusters: int | None) -> Model:
     check_corpus(config, corpus)
     method = replace(config.new_method(model.language), encoding=model.method.encoding)
     # Most texts of a corpus that was fitted on a sample have no vectors to reuse.
-    reuses_vectors = method.takes_vectors and not len(model.outside_sample)
+    reuses_vectors = method.takes_vectors and not model.outside_sample.counts.any()
     if reuses_vectors:
         corpus = replace(corpus, vectors=members_of(model, corpus).meaning)
-    edited = model if model.renamed or model.merged else None  # its clusters stay in a sample
+    edited = model if model.choices else None  # its clusters stay in a sample
     other = new_model(config, model.language, method, corpus, edited)
     if reuses_vectors and model.held_out:  # some of those vectors are estimates
         last = np.sort(model.members.digests)[model.held_out - 1]

@@ -7,7 +7,7 @@ from covey.compute.arrays import Array
 from covey.description.hierarchy import themes_of
 from covey.description.table import Describer
 from covey.metrics.neighbours import neighbour_graph
-from covey.model.editing.edits import ranks
+from covey.model.editing.numbering import ranks
 from covey.steps.state import State
 
 _LINKED_TEXTS = 3000  # where the method has built no graph

@@ -52,6 +52,7 @@ def _from_3(content: dict[str, Any]) -> None:
         "first_born": "first_update_id",
         "waiting": "waiting_texts",
     }
+    choices = {"renamed": fitted.pop("renamed"), "curated": fitted.pop("merged")}
     clusters, hierarchy = fitted["clusters"], fitted["hierarchy"]
     clusters["aside"] = [False] * len(clusters["cluster"])
     hierarchy["name"] = [""] * len(hierarchy["group"])
@@ -64,12 +65,23 @@ def _from_3(content: dict[str, Any]) -> None:
         "k_scores": k_scores,
         "held_out": held_out,
         "batches": [[texts, source or None] for texts, source in fitted["batches"]],
-        "last_batch": {
-            "clusters": latest["labels"],
-            "confidence": latest["confidence"],
-            "changes": list(changes),
-        },
+        "last_batch": _rows_from_3(fitted, latest) | {"changes": list(changes)},
+        "choices": choices,
+        **{"answers": [], "history": [], "ledger": {}},
     }
+
+
+def _rows_from_3(fitted: dict[str, Any], latest: dict[str, Any]) -> dict[str, Any]:
+    """Version 3 kept each row's cluster and confidence, which lead back to the row's text."""
+    digests, clusters, confidence = (
+        np.concatenate([fitted["members"][name], fitted["others"][name]])
+        for name in ("digests", "clusters", "confidence")
+    )
+    answers, has_text = 2.0 * clusters + confidence, latest["labels"] >= 0
+    order = np.argsort(answers, kind="stable")
+    borders = (answers[order][:-1] + answers[order][1:]) / 2
+    places = np.searchsorted(borders, 2.0 * latest["labels"] + latest["confidence"])
+    return {"digests": digests[order], "place_of_row": np.where(has_text, places, -1)}
 
 
 def _method_from_3(name: str, steps: list[dict[str, Any]]) -> tuple[Any, ...]:

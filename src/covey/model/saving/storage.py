@@ -13,11 +13,12 @@ from covey.encoders.load import EncoderChoice, full_name
 from covey.messages.errors import CoveyError
 from covey.methods.method import Method
 from covey.methods.registry import builder_of
+from covey.model.choices import Answer, Choices, Edit
 from covey.model.config import Config
+from covey.model.ledger import Ledger
 from covey.model.model import BatchId, Change, LastBatch, Model
 from covey.model.placements import Members, Placements
 from covey.model.saving.migrations import migrated
-from covey.model.volume import Volume
 from covey.scaling.shortcut import Shortcut
 
 FORMAT = "covey-model"
@@ -41,7 +42,9 @@ def save_model(model: Model, folder: Path) -> None:
         "members": model.members.arrays(),
         "outside_sample": model.outside_sample.arrays(),
         "last_batch": vars(model.last_batch),
-        "volume": vars(model.volume),
+        "ledger": vars(model.ledger),
+        "choices": vars(model.choices),
+        "history": [edit.saved() for edit in model.history],
     }
     del content["graph"]
     header = {"format": FORMAT, "format_version": FORMAT_VERSION, "covey": __version__}
@@ -93,7 +96,10 @@ def _restored(content: dict[str, Any]) -> Model:
         "hierarchy": pd.DataFrame(content["hierarchy"]),
         "members": Members(**content["members"]),
         "outside_sample": Placements(**content["outside_sample"]),
-        "volume": Volume(**content.get("volume", {})),
+        "ledger": Ledger(**content["ledger"]),
+        "choices": Choices(**content["choices"]),
+        "answers": [Answer(*answer) for answer in content["answers"]],
+        "history": list(map(Edit.restored, content["history"])),
         "batches": [BatchId(*batch) for batch in content["batches"]],
         "last_batch": LastBatch(**last | {"changes": [Change(*row) for row in last["changes"]]}),
     }

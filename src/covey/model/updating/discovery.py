@@ -5,6 +5,7 @@ a set of recent texts that are mostly one another's nearest neighbours, many of 
 """
 
 import heapq
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from covey.compute.arrays import Array, Sparse, dense, membership
 from covey.metrics.neighbours import Index, affinity
 from covey.model.familiarity import NEIGHBOURS, NOVEL_SHARE
+from covey.model.model import Model
 from covey.model.placements import Members, Standing
 
 MIN_TEXTS = 6
@@ -22,8 +24,10 @@ _MIN_BOND = 0.08  # the share of the smaller group's links that joins two groups
 _RECENT = 5000  # absorbed texts that a new cluster may still claim
 
 
-def discover(members: Members, first_update_id: int, next_id: int, aside: Array) -> Members:
-    """Move recent members to new clusters, numbered from `next_id`, or to earlier updates' ones."""
+def discover(model: Model, texts: Mapping[int, str]) -> Members:
+    """Move recent members to new clusters, or to earlier updates' ones. `texts` are by member."""
+    members, first_update_id, aside = model.members, model.first_update_id, model.no_subject
+    next_id = max(model.next_id, members.clusters.max() + 1)
     waiting = members.standing == Standing.WAITING
     loose = (members.standing == Standing.ABSORBED) & (members.clusters < first_update_id)
     loose &= ~np.isin(members.clusters, aside)

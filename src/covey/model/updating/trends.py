@@ -2,41 +2,36 @@
 
 import numpy as np
 
-from covey.model.corpus import Corpus
+from covey.compute.arrays import Array
+from covey.metrics.trends import trends_in
 from covey.model.model import Change, Model
-from covey.model.placements import Standing
-
-_RATIO = 1.5
-_P_VALUE = 0.01
+from covey.model.placements import Placements, Standing
 
 
-def trends(before: Model, after: Model, corpus: Corpus) -> list[Change]:
+def trends(before: Model, after: Model, batch: Placements) -> list[Change]:
     """List the new clusters, and those whose share of the batch is clearly not what it was.
 
-    Clearly: by a factor of 1.5, with a one-sided binomial p below 0.01. Novel texts count for none.
+    New subjects would make every old one seem to fade, so the test leaves them and novel texts out.
     """
-    from scipy import special  # slow to import
+    subjects = np.setdiff1d(list(before.names), before.aside)
 
-    batch = after.taken_in.of_texts(corpus)
-    settled = batch.counts * (batch.standing != Standing.WAITING)
-    rows = np.bincount(batch.clusters, settled, after.next_id).astype(int)
-    # New subjects would make every old one seem to fade, so shares are of the old ones' rows.
-    old = before.clusters[~before.clusters["aside"]]
-    total = rows[old["cluster"]].sum()
-    shares = dict(zip(old["cluster"], old["size"] / old["size"].sum(), strict=True))
-    counted = int(batch.counts[~np.isin(batch.clusters, after.aside)].sum())
-    changes = []
-    for (cluster, name), size in zip(after.names.items(), after.clusters["size"], strict=True):
-        if cluster not in before.names:
-            changes.append(Change(cluster, name, "new", f"{size} texts"))
-        elif total and cluster in shares:
-            count, share = rows[cluster], shares[cluster]
-            own = int(batch.counts[batch.clusters == cluster].sum())
-            detail = (
-                f"{own / counted:.1%} of this batch ({own:,} of {counted:,}), {share:.1%} before"
-            )
-            if count > _RATIO * share * total and special.bdtrc(count - 1, total, share) < _P_VALUE:
-                changes.append(Change(cluster, name, "growing", detail))
-            elif count < share * total / _RATIO and special.bdtr(count, total, share) < _P_VALUE:
-                changes.append(Change(cluster, name, "fading", detail))
-    return changes
+    def rows(texts: Placements, is_counted: Array | bool = True) -> Array:
+        return np.bincount(texts.clusters, texts.counts * is_counted, after.next_id).astype(int)
+
+    earlier, now = rows(before.taken_in), rows(batch)
+    settled = [rows(t, t.standing != Standing.WAITING)[subjects] for t in (before.taken_in, batch)]
+    total = int(now.sum() - now[after.aside].sum())
+    changes = [
+        Change(cluster, name, "new", f"{size} texts")
+        for (cluster, name), size in zip(after.names.items(), after.clusters["size"], strict=True)
+        if cluster not in before.names
+    ]
+    for trend in trends_in(np.column_stack(settled)):
+        cluster = int(subjects[trend.subject])
+        detail = (
+            f"{now[cluster] / total:.1%} of this batch ({now[cluster]:,} of {total:,}), "
+            f"{earlier[cluster] / earlier[subjects].sum():.1%} before"
+        )
+        change = "fading" if trend.change == "fading" else "growing"
+        changes.append(Change(cluster, after.names[cluster], change, detail))
+    return sorted(changes)

@@ -5,20 +5,19 @@ import logging
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
-from covey.compute.arrays import group_means, unit_rows
-from covey.description.table import Describer
 from covey.messages import progress
 from covey.messages.errors import CoveyError, check_some_text
 from covey.methods.registry import UPDATABLE
 from covey.model.assigning.assign import members_of
 from covey.model.assignment import Assignment
 from covey.model.corpus import Corpus
+from covey.model.describing import described, with_rows
 from covey.model.familiarity import novelty_threshold
 from covey.model.model import BatchId, LastBatch, Model, check_vectors_are_wanted
-from covey.model.placements import Standing
+from covey.model.placements import Members, Standing
 from covey.model.updating.discovery import discover
+from covey.model.updating.floods import with_floods
 from covey.model.updating.trends import trends
 from covey.steps.state import State
 
@@ -40,11 +39,21 @@ def update(model: Model, corpus: Corpus, source: str | None = None) -> Assignmen
         logger.info("The model has taken in this batch before. Nothing changes.")
         after, changes = model, []
     else:
-        after = replace(_absorbed(model, corpus), batches=[*model.batches, batch])
-        changes = trends(model, after, corpus)
-    placed = after.taken_in.of_texts(corpus)
-    after = replace(after, last_batch=replace(LastBatch.of(corpus, placed), changes=changes))
-    return Assignment("update", after, corpus, placed)
+        fresh = _without_known_rows(corpus, model)
+        after = replace(_absorbed(model, fresh), batches=[*model.batches, batch])
+        changes = trends(model, after, after.taken_in.of_texts(fresh))
+    after = replace(after, last_batch=LastBatch(corpus.digests, corpus.place_of_row, changes))
+    return Assignment("update", after, corpus, after.taken_in.of_texts(corpus))
+
+
+def _without_known_rows(corpus: Corpus, model: Model) -> Corpus:
+    """Leave the rows that an earlier file held too out of the counts and the ledger."""
+    is_known = corpus.ledger.is_in(model.ledger)
+    if is_known.any():
+        logger.info("Rows that were taken in before, and count once: %s.", f"{is_known.sum():,}")
+    places = np.searchsorted(corpus.digests, corpus.ledger.digests[is_known])
+    counts = corpus.counts - np.bincount(places, minlength=len(corpus))
+    return replace(corpus, counts=counts, ledger=corpus.ledger.take(~is_known))
 
 
 def _absorbed(model: Model, corpus: Corpus) -> Model:
@@ -58,11 +67,15 @@ def _absorbed(model: Model, corpus: Corpus) -> Model:
     is_member, entries = members.locate(corpus.digests)
     texts |= zip(entries.tolist(), corpus.take(np.flatnonzero(is_member)).texts, strict=True)
 
-    model = replace(model, members=members, outside_sample=model.outside_sample.counting(corpus))
+    outside, ledger = model.outside_sample.counting(corpus), model.ledger.joined(corpus.ledger)
+    before, model = model, replace(model, members=members, outside_sample=outside, ledger=ledger)
+    if len(unseen) and model.method.retrains:
+        model = _retrained(model, list(unseen.texts))
+    progress.begin("look for new clusters")
+    members = with_floods(model, before, texts)
     if len(unseen):
-        if model.method.retrains:
-            model = _retrained(model, list(unseen.texts))
-        model = _with_new_clusters(model, texts)
+        members = discover(replace(model, members=members), texts)
+    model = _with_new_clusters(model, members, texts)
 
     standing = model.members.standing.copy()
     waiting = np.flatnonzero(standing == Standing.WAITING)
@@ -87,9 +100,7 @@ def _retrained(model: Model, texts: list[str]) -> Model:
     return replace(model, method=method, members=replace(model.members, vectors=state.vectors))
 
 
-def _with_new_clusters(model: Model, texts: dict[int, str]) -> Model:
-    progress.begin("look for new clusters")
-    members = discover(model.members, model.first_update_id, model.next_id, model.aside)
+def _with_new_clusters(model: Model, members: Members, texts: dict[int, str]) -> Model:
     next_id = max(model.next_id, int(members.clusters.max()) + 1)
     if not (count := next_id - model.next_id):
         return replace(model, members=members)
@@ -97,18 +108,9 @@ def _with_new_clusters(model: Model, texts: dict[int, str]) -> Model:
     # The other texts at hand form one more group, which the names must stand out from.
     at_hand = members.take(np.array(list(texts)))
     groups = np.where(at_hand.clusters >= model.next_id, at_hand.clusters - model.next_id, count)
-    originals = list(texts.values())
-    cleaned, encode = model.method.cleaned(originals), model.method.phrase_encoder
-    describer = Describer(
-        originals, cleaned, at_hand.counts, at_hand.meaning, model.language, encode, groups
-    )
-    table = describer.clusters(model.names.values())[:count]
+    table = described(model, list(texts.values()), at_hand, groups, model.names.values())[:count]
     subjects = model.clusters[~model.clusters["aside"] | model.clusters["aside"].all()]
-    centres = unit_rows(group_means(members.meaning, members.clusters, next_id))
-    nearest = (centres[model.next_id :] @ centres[subjects["cluster"]].T).argmax(axis=1)
-    table = table.assign(
-        cluster=table["cluster"] + model.next_id,
-        parent=subjects["parent"].to_numpy()[nearest],
-    )
-    clusters = pd.concat([model.clusters, table], ignore_index=True).fillna("")
-    return replace(model, members=members, clusters=clusters, next_id=next_id)
+    ids, parents = np.arange(model.next_id, next_id), subjects.set_index("cluster")["parent"]
+    nearest = members.nearest_cluster(members.centres(ids), parents.index.to_numpy())
+    table = table.assign(cluster=ids, parent=parents[nearest].to_numpy())
+    return with_rows(replace(model, members=members), table)

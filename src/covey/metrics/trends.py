@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from covey.analysis.contingency import z_needed, z_scores
 from covey.compute.arrays import Array
+from covey.metrics.contingency import z_needed, z_scores
 
 _CHANCE = 0.05  # of any trend at all in a file that has none
 _WAYS = 1.6, 0.4  # of that chance, rises get four times as much as falls

@@ -7,14 +7,11 @@ import numpy as np
 from covey.compute.arrays import Array
 
 
-def cross_counts(
-    rows: Array, columns: Array, shape: tuple[int, int], weights: Array | None = None
-) -> Array:
+def cross_counts(rows: Array, columns: Array, shape: tuple[int, int]) -> Array:
     """Return the table of counts. An entry with either code at -1 is left out."""
     known = (rows >= 0) & (columns >= 0)
     cells = rows[known] * shape[1] + columns[known]
-    counts = np.bincount(cells, None if weights is None else weights[known], shape[0] * shape[1])
-    return counts.astype(np.int64).reshape(shape)
+    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
 
 
 def z_scores(here: Array, total_here: Array, there: Array, total_there: Array) -> Array:

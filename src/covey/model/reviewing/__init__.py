@@ -1,0 +1,1 @@
+"""Ask yes/no questions about the subjects, and act on the answers."""
