@@ -132,7 +132,7 @@ class Findings:
         times, clusters = dates.to_numpy("datetime64[s]"), assignment.cluster_of_row
         ledger, taken_in = assignment.model.ledger, assignment.model.taken_in
         if assignment.kind == "update" and dates.notna().any() and not np.isnat(ledger.times).all():
-            times, clusters = ledger.times, taken_in.clusters[taken_in.locate(ledger.digests)[1]]
+            times, clusters = ledger.times, taken_in.of_digests(ledger.digests).clusters
         is_dated = ~np.isnat(times) & (clusters >= 0)
         return pd.Series(times[is_dated].astype("datetime64[h]")), clusters[is_dated]
 

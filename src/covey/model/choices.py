@@ -84,5 +84,8 @@ class Edit:
 
     @classmethod
     def restored(cls, saved: dict[str, Any]) -> Self:
-        parts: dict[str, Any] = {"choices": Choices(**saved["choices"]), "texts": Placements(**saved["texts"])}
+        parts: dict[str, Any] = {
+            "choices": Choices(**saved["choices"]),
+            "texts": Placements(**saved["texts"]),
+        }
         return cls(**saved | parts)

@@ -19,6 +19,7 @@ from covey.model.choices import Answer, Choices, Edit
 from covey.model.config import Config
 from covey.model.corpus import Corpus, DistinctTexts, for_each_row
 from covey.model.familiarity import Neighbourhood
+from covey.model.growth import Growth
 from covey.model.ledger import Ledger
 from covey.model.placements import Members, Placements, Standing
 from covey.scaling.shortcut import Shortcut
@@ -90,6 +91,8 @@ class Model:
         The familiarity below which a text is novel, and which members measure it.
     ledger
         The rows taken in that have an id or a date.
+    growth
+        What updates need to group the texts afresh, if they are to do that.
     graph
         The neighbour graph of a fit that built one, for the report's map. It is not saved.
     """
@@ -118,6 +121,7 @@ class Model:
     batches: list[BatchId]
     last_batch: LastBatch
     ledger: Ledger = field(default_factory=Ledger)
+    growth: Growth | None = None
     graph: Sparse | None = None
 
     @cached_property
@@ -154,8 +158,10 @@ class Model:
     @property
     def last_rows(self) -> tuple[Array, Array]:
         """Each row's cluster and confidence in the last batch, or -1 and NaN for no text."""
-        _, entries = self.taken_in.locate(self.last_batch.digests)
-        placed, rows = self.taken_in.take(entries), self.last_batch.place_of_row
+        placed, rows = (
+            self.taken_in.of_digests(self.last_batch.digests),
+            self.last_batch.place_of_row,
+        )
         return for_each_row(placed.clusters, -1, rows), for_each_row(
             placed.confidence, np.nan, rows
         )

@@ -57,10 +57,13 @@ class Placements:
         held[held] = self.digests[self._by_digest[positions[held]]] == digests[held]
         return held, self._by_digest[positions[held]]
 
+    def of_digests(self, digests: Array) -> Self:
+        """Return the entries of some texts, which must all be here."""
+        return self.take(self.locate(digests)[1])
+
     def of_texts(self, texts: DistinctTexts) -> Self:
         """Return the entries of some texts, which must all be here, with those texts' counts."""
-        _, entries = self.locate(texts.digests)
-        return replace(self.take(entries), counts=texts.counts)
+        return replace(self.of_digests(texts.digests), counts=texts.counts)
 
     def counting(self, texts: DistinctTexts) -> Self:
         """Add the rows of some texts to the counts of those that are here."""

@@ -45,6 +45,7 @@ def masked_model(model: Model) -> Model:
 
     It also forgets the words that may be secrets. No other change touches its answers.
     """
+    growth = model.growth
     changes = [Change(*masked_value(change)) for change in model.last_batch.changes]
     return replace(
         model,
@@ -53,6 +54,7 @@ def masked_model(model: Model) -> Model:
         hierarchy=masked_table(model.hierarchy),
         waiting_texts=masked_value(model.waiting_texts),
         last_batch=replace(model.last_batch, changes=changes),
+        growth=growth and replace(growth, recent_texts=masked_value(growth.recent_texts)),
         history=list(map(_masked_edit, model.history)),
     )
 

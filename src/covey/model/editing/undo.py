@@ -20,7 +20,7 @@ def recorded(before: Model, after: Model, title: str) -> Model:
     """Return `after`, with all that differs from `before` as one edit that can be undone."""
     old, now = before.taken_in, after.taken_in
     was_there, _ = old.locate(now.digests)
-    new = now.take(now.locate(old.digests)[1])
+    new = now.of_digests(old.digests)
     differs = (old.clusters != new.clusters) | (old.standing != new.standing)
     differs |= (old.confidence != new.confidence) | (old.others != new.others).any(axis=1)
     texts, joined = old.take(np.flatnonzero(differs)), after.members.digests[len(before.members) :]

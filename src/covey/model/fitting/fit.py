@@ -21,6 +21,7 @@ from covey.model.editing.numbering import numbered_by_size, ranks
 from covey.model.familiarity import novelty_threshold
 from covey.model.fitting.inherit import inherit
 from covey.model.fitting.themes import themed
+from covey.model.growth import Growth
 from covey.model.model import BatchId, LastBatch, Model, check_vectors_are_wanted
 from covey.model.placements import Members
 from covey.scaling.sampling import sample_of
@@ -127,6 +128,10 @@ def new_model(
     else:  # vectors that the user gave cannot be made again
         members = members.join(*placer.place(corpus, rest, keep_vectors=len(corpus))[1])
 
+    growth = None
+    if _can_regroup(config, language, corpus) and not len(rest):
+        growth = Growth.of(members.digests, [state.tokens[entry] for entry in entries.tolist()])
+
     model = Model(
         config=config,
         language=language,
@@ -146,6 +151,7 @@ def new_model(
         batches=[BatchId.of(corpus, source)],
         last_batch=LastBatch(corpus.digests, corpus.place_of_row),
         ledger=corpus.ledger,
+        growth=growth,
         graph=state.graph if len(state.texts) == len(sample) else None,
     )
     return numbered_by_size(model.recounted())
@@ -169,6 +175,12 @@ def check_corpus(config: Config, corpus: Corpus) -> None:
                 f"Only {', '.join(GUIDABLE)} takes examples and descriptions. Use that."
             )
         corpus.guidance.check_room(config.n_clusters)
+
+
+def _can_regroup(config: Config, language: str, corpus: Corpus) -> bool:
+    """Say whether Covey chose k, and went by nothing but the encoder's vectors and the words."""
+    is_plain = config.effort == Config.effort and corpus.ignored is None and "+" not in language
+    return config.method == Config.method and config.n_clusters is None and is_plain
 
 
 def _sample(method: Method, corpus: Corpus, state: State, previous: Model | None) -> Array:

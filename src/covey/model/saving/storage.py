@@ -15,6 +15,7 @@ from covey.methods.method import Method
 from covey.methods.registry import builder_of
 from covey.model.choices import Answer, Choices, Edit
 from covey.model.config import Config
+from covey.model.growth import Growth
 from covey.model.ledger import Ledger
 from covey.model.model import BatchId, Change, LastBatch, Model
 from covey.model.placements import Members, Placements
@@ -43,6 +44,7 @@ def save_model(model: Model, folder: Path) -> None:
         "outside_sample": model.outside_sample.arrays(),
         "last_batch": vars(model.last_batch),
         "ledger": vars(model.ledger),
+        "growth": model.growth and vars(model.growth),
         "choices": vars(model.choices),
         "history": [edit.saved() for edit in model.history],
     }
@@ -97,6 +99,7 @@ def _restored(content: dict[str, Any]) -> Model:
         "members": Members(**content["members"]),
         "outside_sample": Placements(**content["outside_sample"]),
         "ledger": Ledger(**content["ledger"]),
+        "growth": (growth := content.get("growth")) and Growth(**growth),
         "choices": Choices(**content["choices"]),
         "answers": [Answer(*answer) for answer in content["answers"]],
         "history": list(map(Edit.restored, content["history"])),

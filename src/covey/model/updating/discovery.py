@@ -10,17 +10,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from covey.compute.arrays import Array, Sparse, dense, membership
+from covey.compute.arrays import Array, Sparse, centred, dense, group_means, membership
+from covey.grouping.bisection import CLEAN_CUT, best_cut
 from covey.metrics.neighbours import Index, affinity
+from covey.model.describing import word_weights
 from covey.model.familiarity import NEIGHBOURS, NOVEL_SHARE
 from covey.model.model import Model
 from covey.model.placements import Members, Standing
+from covey.model.updating.refitting import grouped_afresh
 
 MIN_TEXTS = 6
 _MIN_NOVEL = 3
 _MIN_NOVEL_SHARE = 2 * NOVEL_SHARE
 _MIN_CLOSURE = 0.55  # the share of a new cluster's links that must stay inside it
 _MIN_BOND = 0.08  # the share of the smaller group's links that joins two groups
+_MANY_TEXTS = 200
+_TWIN = 0.8  # a cosine between centres, from which the members' mean is taken
 _RECENT = 5000  # absorbed texts that a new cluster may still claim
 
 
@@ -42,16 +47,23 @@ def discover(model: Model, texts: Mapping[int, str]) -> Members:
     founded = np.where(~waiting & (members.clusters >= first_update_id), members.clusters, -1)
     _attract(founded, pool, links)
     free = np.flatnonzero(founded[pool] < 0)
-    among = links[free][:, pool[free]]
-    for group in _communities(among):
-        novel = waiting[pool[free[group]]].sum()
-        if (
-            len(group) >= MIN_TEXTS
-            and novel >= max(_MIN_NOVEL, _MIN_NOVEL_SHARE * len(group))
-            and among[group][:, group].sum() >= _MIN_CLOSURE * len(group)
-        ):
-            founded[pool[free[group]]] = next_id
-            next_id += 1
+    among, is_novel = links[free][:, pool[free]], waiting[pool[free]]
+    groups = [
+        group
+        for group in _communities(among)
+        if len(group) >= MIN_TEXTS
+        and is_novel[group].sum() >= max(_MIN_NOVEL, _MIN_NOVEL_SHARE * len(group))
+        and among[group][:, group].sum() >= _MIN_CLOSURE * len(group)
+    ]
+    subjects = [pool[free[group]] for group in groups]
+    if sum(map(len, groups)) >= _MANY_TEXTS:
+        is_new = np.isin(np.arange(len(free)), np.concatenate(groups))
+        is_new |= is_novel & (among @ (is_new | is_novel) >= _MIN_CLOSURE)
+        subjects = _as_a_fit(model, pool[free[is_new]], texts, len(groups)) or subjects
+    for rows in subjects:
+        twin = _twin(members, rows, aside)
+        founded[rows] = next_id if twin is None else twin
+        next_id += twin is None
     shares = _attract(founded, pool, links)
     moves = founded[pool] >= 0
     moved = pool[moves]
@@ -60,6 +72,36 @@ def discover(model: Model, texts: Mapping[int, str]) -> Members:
     confidence = members.confidence.copy()
     confidence[moved] = shares[moves].clip(0, 1)
     return replace(members.moved(clusters), standing=standing, confidence=confidence)
+
+
+def _as_a_fit(model: Model, rows: Array, texts: Mapping[int, str], found: int) -> list[Array]:
+    """Group many new texts as a fit would, but no finer than the model's other subjects.
+
+    Return nothing if they are the one subject that was `found`.
+    """
+    rows = rows[np.argsort(model.members.digests[rows])]  # so that the first are a random sample
+    members = model.members.take(rows)
+    words = word_weights(model, [texts.get(row, "") for row in rows.tolist()])
+    usual_size = (len(model.members) - len(rows)) / len(model.clusters)
+    most = max(found, round(len(rows) / usual_size))
+    if most == 1 or (found == 1 and best_cut(members.meaning, words).cost >= CLEAN_CUT):
+        return []
+    groups = grouped_afresh(model, members, words).groups
+    if groups.max() >= most:
+        groups = grouped_afresh(model, members, words, most).groups
+    return [rows[groups == group] for group in range(groups.max() + 1)]
+
+
+def _twin(members: Members, rows: Array, aside: Array) -> int | None:
+    """Return the cluster that already is the subject of some members, if there is one."""
+    own, clusters = members.clusters.max() + 1, members.clusters.copy()
+    clusters[rows] = own
+    clusters[(members.standing == Standing.WAITING) & (clusters != own)] = own + 1
+    means = group_means(members.meaning, clusters, own + 2)[: own + 1]
+    centres = centred(means, members.meaning) * means.any(axis=1)[:, None]
+    cosines = centres[:own] @ centres[own]
+    cosines[aside[aside < own]] = 0
+    return int(cosines.argmax()) if cosines.max() >= _TWIN else None
 
 
 def _attract(founded: Array, pool: Array, links: Sparse) -> Array:

@@ -11,17 +11,20 @@ from covey.messages.errors import CoveyError, check_some_text
 from covey.methods.registry import UPDATABLE
 from covey.model.assigning.assign import members_of
 from covey.model.assignment import Assignment
-from covey.model.corpus import Corpus
+from covey.model.corpus import Corpus, DistinctTexts
 from covey.model.describing import described, with_rows
 from covey.model.familiarity import novelty_threshold
-from covey.model.model import BatchId, LastBatch, Model, check_vectors_are_wanted
+from covey.model.growth import Growth
+from covey.model.model import BatchId, Change, LastBatch, Model, check_vectors_are_wanted
 from covey.model.placements import Members, Standing
 from covey.model.updating.discovery import discover
 from covey.model.updating.floods import with_floods
+from covey.model.updating.regrouping import regrouped
 from covey.model.updating.trends import trends
 from covey.steps.state import State
 
 MAX_WAITING = 20_000
+_MOST_TO_REGROUP = 2  # times a fit's sample
 
 logger = logging.getLogger(__name__)
 
@@ -37,11 +40,13 @@ def update(model: Model, corpus: Corpus, source: str | None = None) -> Assignmen
     check_vectors_are_wanted(model.method, corpus)
     if (batch := BatchId.of(corpus, source)).is_among(model.batches):
         logger.info("The model has taken in this batch before. Nothing changes.")
-        after, changes = model, []
+        after, changes = model, list[Change]()
     else:
-        fresh = _without_known_rows(corpus, model)
+        fresh, changes = _without_known_rows(corpus, model), []
+        if model.growth and model.growth.is_due:
+            model, changes = regrouped(model, model.growth)
         after = replace(_absorbed(model, fresh), batches=[*model.batches, batch])
-        changes = trends(model, after, after.taken_in.of_texts(fresh))
+        changes += trends(model, after, after.taken_in.of_texts(fresh))
     after = replace(after, last_batch=LastBatch(corpus.digests, corpus.place_of_row, changes))
     return Assignment("update", after, corpus, after.taken_in.of_texts(corpus))
 
@@ -71,6 +76,7 @@ def _absorbed(model: Model, corpus: Corpus) -> Model:
     before, model = model, replace(model, members=members, outside_sample=outside, ledger=ledger)
     if len(unseen) and model.method.retrains:
         model = _retrained(model, list(unseen.texts))
+    model = replace(model, growth=_grown(model, unseen))
     progress.begin("look for new clusters")
     members = with_floods(model, before, texts)
     if len(unseen):
@@ -87,6 +93,15 @@ def _absorbed(model: Model, corpus: Corpus) -> Model:
         waiting_texts=[texts[member] for member in waiting[-MAX_WAITING:].tolist()],
         novelty_threshold=novelty_threshold(members, model.held_out),
     ).recounted()
+
+
+def _grown(model: Model, unseen: DistinctTexts) -> Growth | None:
+    """A model with far more texts than a fit ever looks at has little more to gain."""
+    scaling = model.method.scaling
+    if not (model.growth and scaling) or len(model.members) > _MOST_TO_REGROUP * scaling.sample:
+        return None
+    state = model.method.preprocess(State(texts=unseen.texts, language=model.language))
+    return model.growth.adding(unseen.digests, state.tokens, unseen.texts)
 
 
 def _retrained(model: Model, texts: list[str]) -> Model:
