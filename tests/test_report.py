@@ -122,7 +122,7 @@ def test_masking_leaves_dates_and_amounts(text):
 def test_an_update_shows_what_changed_and_a_large_corpus_a_stated_sample(
     page, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("covey.report.content.MAP_TEXTS", 50)
+    monkeypatch.setattr("covey.report.backdrop.MAP_TEXTS", 50)
     new = planted(["banking"])[0]
     model = TextClusterer(encoder=hashing_encoder).fit(TEXTS).partial_fit(new)
     model.report(TEXTS + new).save(tmp_path / "report.html")

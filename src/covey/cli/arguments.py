@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"covey {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, module: str, summary: str, model: bool = False) -> Any:
+    def command(name: str, summary: str, module: str, model: bool = False) -> Any:
         subparser = commands.add_parser(name, help=summary, description=summary)
         subparser.set_defaults(module=module)
         if model:
@@ -25,26 +26,57 @@ def build_parser() -> ArgumentParser:
             _add_files(subparser.add_argument)
         return subparser.add_argument
 
-    _add_fitting(command("cluster", "commands", "find and name the groups in a file"))
-    command("assign", "commands", "label new texts without changing the model", model=True)
-    command("update", "commands", "take new texts into a model", model=True)
+    _add_fitting(command("cluster", "find and name the groups in a file", "commands"))
+    command("assign", "label new texts without changing the model", "commands", model=True)
+    command("update", "take new texts into a model", "commands", model=True)
 
-    add = command("rename", "models", "give a cluster a name that it keeps", model=True)
-    add("cluster", type=int, metavar="ID")
-    add("name", metavar="NAME")
-    add = command("merge", "models", "fold clusters into the first one listed", model=True)
-    add("clusters", type=int, nargs="+", metavar="ID")
-    add("--name", metavar="NAME", help="a name for the result")
-    add = command("rollback", "models", "make the champion before this one the champion again")
+    _add_edits(partial(command, module="editing"))
+    add = command("rollback", "make the champion before this one the champion again", "models")
     add("name", metavar="NAME", help="the registered model")
     add("--to", type=int, metavar="VERSION", help="another version than the one before")
-    add = command("cache", "models", "show the cache of vectors")
+    add = command("cache", "show the cache of vectors", "models")
     add("--clear", action="store_true", help="empty it")
-    command("methods", "", "list the clustering methods")
+    command("methods", "list the clustering methods", "")
     return parser
 
 
-def _add_files(add: Any) -> None:
+def _add_edits(command: Any) -> None:
+    add = command("open", "explore and correct a result folder in the browser")
+    add("folder", type=Path, metavar="DIR")
+    add("--port", type=int, default=0, metavar="N", help="default: any that is free")
+    add("--no-browser", action="store_true", help="only print the address")
+    add = command("rename", "give a cluster a name that it keeps", model=True)
+    add("cluster", type=int, metavar="ID")
+    add("name", metavar="NAME")
+    add = command("merge", "fold clusters into the first one listed", model=True)
+    add("clusters", type=int, nargs="+", metavar="ID")
+    add("--name", metavar="NAME", help="a name for the result")
+    add = command("split", "split a cluster, by the texts in a file", model=True)
+    add("cluster", type=int, metavar="ID")
+    _add_input(add)
+    add("--into", type=int, metavar="N", help="number of parts (default: chosen)")
+    add = command("move", "move texts, and those like them, to a subject", model=True)
+    add("texts", nargs="+", metavar="TEXT")
+    add("--to", required=True, metavar="SUBJECT", help="an id, or a name, new or not")
+    add = command("aside", "leave a cluster out of shares, themes and trends", model=True)
+    add("cluster", type=int, metavar="ID")
+    add("--back", action="store_true", help="count it again")
+    add = command("theme", "put clusters into a theme, or rename it", model=True)
+    add("name", metavar="THEME")
+    add("clusters", type=int, nargs="*", metavar="ID")
+    add("--rename", metavar="NEW")
+    _add_input(command("correct", "take back an edited table, or a code frame", model=True))
+    add = command("review", "have a language model answer the yes/no questions", model=True)
+    _add_input(add)
+    add("--name-with", required=True, metavar="MODEL", help="the language model")
+    add("--name-url", metavar="URL", help="its OpenAI-compatible address (default: run it here)")
+    add("--limit", type=int, default=50, metavar="N", help="questions (default: %(default)s)")
+    command("undo", "take back the last edit", model=True)
+    add = command("refresh", "write a result folder's tables and report again")
+    add("folder", type=Path, metavar="DIR")
+
+
+def _add_input(add: Any) -> None:
     add(
         "file",
         type=Path,
@@ -54,6 +86,10 @@ def _add_files(add: Any) -> None:
     add("--text", action="append", default=[], metavar="COLUMN", help="text column; repeat to join")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252 (default: detected)")
+
+
+def _add_files(add: Any) -> None:
+    _add_input(add)
     add("--date", metavar="COLUMN", help="dates, for volume over time (default: found)")
     add("--date-order", choices=["dmy", "mdy", "ymd"], help="for dates such as 01/02/2026")
     add("--by", action="append", default=[], metavar="COLUMN", help="category to break down by")

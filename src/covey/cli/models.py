@@ -2,19 +2,18 @@
 
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from covey.disk import disk_cache
-from covey.disk.files import cache_folder, lock_on
+from covey.disk.files import cache_folder
 from covey.messages.errors import CoveyError
 
 if TYPE_CHECKING:
     from covey.model.model import Model
 
-_REGISTERED = "models:"
+REGISTERED = "models:"
 
 
 def need_mlflow(what: str) -> None:
@@ -25,7 +24,7 @@ def need_mlflow(what: str) -> None:
 
 def load(place: str) -> Model:
     """Read a model from a folder or from `models:/NAME@champion`."""
-    if not place.startswith(_REGISTERED):
+    if not place.startswith(REGISTERED):
         from covey.model.saving.storage import load_model
 
         return load_model(Path(place))
@@ -33,26 +32,6 @@ def load(place: str) -> Model:
     from covey.tracking.registry import load_registered
 
     return load_registered(place)
-
-
-def rename(arguments: Namespace) -> None:
-    """Rename a cluster, in place."""
-    from covey.model.editing import edits
-
-    title = f"Renamed cluster {arguments.cluster}"
-    _edit(
-        arguments.model, title, lambda model: edits.rename(model, arguments.cluster, arguments.name)
-    )
-
-
-def merge(arguments: Namespace) -> None:
-    """Merge clusters, in place."""
-    from covey.model.editing import edits
-
-    title = f"Merged clusters {', '.join(map(str, arguments.clusters))}"
-    _edit(
-        arguments.model, title, lambda model: edits.merge(model, arguments.clusters, arguments.name)
-    )
 
 
 def rollback(arguments: Namespace) -> None:
@@ -81,14 +60,10 @@ def cache(arguments: Namespace) -> None:
     print(f"{disk_cache.VARIABLE} sets the limit, and 0 turns the cache off.")
 
 
-def _edit(place: str, title: str, change: Callable[[Model], Model]) -> None:
-    if not place.startswith(_REGISTERED):
-        from covey.model.saving.storage import save_model
-
-        with lock_on(Path(place)) if Path(place).is_dir() else nullcontext():  # `load` refuses
-            save_model(change(load(place)), Path(place))
-        print(f"{title} in {place}.")
-        return
+def edit_champion(
+    place: str, change: Callable[[Model], Model], summary: Callable[[Model, Model], str]
+) -> str:
+    """Register an edited champion, and return what was done, in words."""
     need_mlflow(place)
     from covey.tracking.registry import CHAMPION, Registry, parse_uri
     from covey.tracking.store import open_store
@@ -97,5 +72,5 @@ def _edit(place: str, title: str, change: Callable[[Model], Model]) -> None:
     if which != CHAMPION:
         raise CoveyError(f"Only the champion can be edited. Write models:/{name}@champion.")
     with open_store(create=False) as store:
-        version = Registry(store, name).edit(title, change)
-    print(f"{title}. Version {version.version} is the champion of {name}.")
+        title, version = Registry(store, name).edit(change, summary)
+    return f"{title} Version {version.version} is the champion of {name}."

@@ -1,4 +1,4 @@
-"""Have a language model write a cluster's name and summary. Nothing here runs by default."""
+"""Have a language model name clusters, or answer a review. Nothing here runs by default."""
 
 import os
 import re
@@ -38,8 +38,7 @@ def name_and_summary(
     writer: Writer, keywords: str, texts: Sequence[str], neighbours: Sequence[str] = ()
 ) -> tuple[str, str]:
     """Ask for both. Each is empty if the reply is not a short phrase or a sentence."""
-    listed = "\n".join(f"- {masked(' '.join(text[:1500].split()))[:250]}" for text in texts)
-    about = f"These texts share one subject.\n{listed}\nKeywords: {keywords}\n\n"
+    about = f"These texts share one subject.\n{_listed(texts)}\nKeywords: {keywords}\n\n"
     others = masked(f"Other subjects, which these texts are not about: {'; '.join(neighbours)}.\n")
     name = _ask(
         writer,
@@ -54,6 +53,21 @@ def theme_name(writer: Writer, subjects: Sequence[str]) -> str:
     listed = "".join(f"- {masked(subject)}\n" for subject in subjects[:_MOST_SUBJECTS])
     request = "Give the theme a title of one to four words."
     return _as_name(_ask(writer, f"These subjects form one theme.\n{listed}\n{request}"))
+
+
+def is_one_subject(writer: Writer, left: Sequence[str], right: Sequence[str]) -> bool:
+    """Ask whether two lists of texts belong under one heading."""
+    reply = writer(
+        f"List A:\n{_listed(left)}\n\nList B:\n{_listed(right)}\n\n"
+        "Are the two lists about one and the same subject? Answer yes or no, and nothing else."
+    )
+    if not (word := re.match(r"\W*(?:answer\W*)?(yes|no)\b", _without_reasoning(reply), re.I)):
+        raise CoveyError("The language model answered neither yes nor no. Try another.")
+    return word[1].lower() == "yes"
+
+
+def _listed(texts: Sequence[str]) -> str:
+    return "\n".join(f"- {masked(' '.join(text[:1500].split()))[:250]}" for text in texts)
 
 
 def _ask(writer: Writer, request: str) -> str:

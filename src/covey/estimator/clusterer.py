@@ -1,5 +1,6 @@
 """scikit-learn's interface around a `Model`."""
 
+import logging
 import os
 from collections.abc import Collection, Mapping, Sequence
 from numbers import Integral
@@ -29,8 +30,11 @@ from covey.model.model import Model, changes_table, check_vectors_are_wanted
 from covey.model.placements import Members
 from covey.model.saving.storage import load_model, save_model
 from covey.model.updating.update import update
+from covey.output.folder import mark_out_of_date, results_beside
 from covey.report import notebook
 from covey.report.page import Report
+
+logger = logging.getLogger(__name__)
 
 
 class TextClusterer(
@@ -233,6 +237,11 @@ class TextClusterer(
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the model to a folder, as arrays and JSON. `covey.load` reads it back."""
         save_model(self._model, Path(folder))
+        if results := results_beside(Path(folder)):
+            mark_out_of_date(results)
+            logger.warning(
+                "The tables and the report are out of date. Run: covey refresh %s", results
+            )
 
     def report(
         self,

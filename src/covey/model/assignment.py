@@ -15,6 +15,12 @@ from covey.model.corpus import Corpus
 from covey.model.model import Model, changes_table
 from covey.model.placements import Members, Placements, Standing
 
+#: The columns of `Assignment.rows`.
+ANSWER_COLUMNS = (
+    *("cluster", "cluster_name", "confidence", "novel"),
+    *("theme", "other_clusters", "other_cluster_names"),
+)
+
 logger = logging.getLogger(__name__)
 
 

@@ -2,13 +2,14 @@
 
 New results are written in full to a hidden draft folder. Renaming that folder commits them; they
 are then moved into place, by the next run if this one is killed. A manifest holds the hash of each
-file that Covey wrote.
+file that Covey wrote, and the options of the run.
 """
 
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from covey.disk.bundle import move_bundle
 from covey.disk.files import MANIFEST, hash_of_file, lock_on, read_json, sync, write_json
@@ -16,6 +17,8 @@ from covey.messages.errors import CoveyError
 
 MODEL, WORKBOOK = "model", "results.xlsx"
 _MODEL_INDEX = f"{MODEL}/model.json"
+_OUT_OF_DATE = "OUT-OF-DATE.txt"
+_OPTIONS = "run/options"  # no file in the folder can have this name
 _DRAFT = ".covey-draft"
 _READY = ".covey-ready"
 
@@ -63,7 +66,7 @@ def check_folder(folder: Path, names: Collection[str], source: Path | None = Non
 
 
 @contextmanager
-def new_results(folder: Path) -> Iterator[Path]:
+def new_results(folder: Path, options: dict[str, Any] | None = None) -> Iterator[Path]:
     """Yield an empty folder whose content replaces the results if the block succeeds."""
     draft = folder / _DRAFT
     # The model's lock keeps a rename from falling between the last check and the replacement.
@@ -83,11 +86,49 @@ def new_results(folder: Path) -> Iterator[Path]:
                 if MODEL in names
                 else _manifest(folder).get(_MODEL_INDEX, "")
             )
-            write_json(draft / MANIFEST, hashes | {_MODEL_INDEX: model})
+            write_json(draft / MANIFEST, hashes | {_MODEL_INDEX: model, _OPTIONS: options or {}})
             draft.rename(folder / _READY)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
             _install(folder)
+
+
+def results_beside(model: Path) -> Path | None:
+    """Return the result folder whose model this is, if it is in one."""
+    model = model if model.name == MODEL else model.resolve()
+    return model.parent if model.name == MODEL and _manifest(model.parent) else None
+
+
+def options_of(folder: Path) -> dict[str, Any]:
+    """Return the options of the run that wrote a folder. Release 0.3.0 noted none."""
+    return dict(_manifest(folder).get(_OPTIONS, {}))
+
+
+def was_edited(path: Path) -> bool:
+    """Say whether Covey wrote a file in a result folder, and someone has changed it since."""
+    written = _manifest(path.parent).get(path.name)
+    return bool(written) and path.is_file() and hash_of_file(path) != written
+
+
+def adopt(path: Path) -> None:
+    """Let the next results replace or remove a file as it is now."""
+    with lock_on(path.parent):
+        write_json(path.parent / MANIFEST, _manifest(path.parent) | {path.name: hash_of_file(path)})
+
+
+def is_out_of_date(folder: Path) -> bool:
+    """Say whether the model has been edited since the other results were written."""
+    return (folder / _OUT_OF_DATE).exists()
+
+
+def mark_out_of_date(folder: Path) -> None:
+    """Leave a note in a result folder, which goes when its results are written again."""
+    if not is_out_of_date(folder):
+        (folder / _OUT_OF_DATE).write_text(
+            "The model has been edited since the tables and the report here were written.\n"
+            "To write them again, run `covey refresh` with this folder.\n"
+        )
+        adopt(folder / _OUT_OF_DATE)
 
 
 def _install(folder: Path) -> None:
@@ -107,7 +148,7 @@ def _install(folder: Path) -> None:
     shutil.rmtree(ready, ignore_errors=True)
 
 
-def _manifest(folder: Path) -> dict[str, str]:
+def _manifest(folder: Path) -> dict[str, Any]:
     try:
         return dict(read_json(folder / MANIFEST))
     except OSError, ValueError, TypeError:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -14,7 +15,7 @@ from covey.model.saving.storage import save_model
 from covey.output.folder import MODEL, WORKBOOK, new_results
 from covey.output.formats import Rows, write_table
 from covey.reading.batch import Batch
-from covey.reading.table import Table
+from covey.reading.table import Table, unique_titles
 from covey.report.page import Report
 
 
@@ -43,7 +44,8 @@ def write_results(
         if with_model and assignment.kind != "assign":
             save_model(model, draft / MODEL)
 
-    with new_results(folder) as draft:
+    options = {"kind": assignment.kind, "formats": list(formats), "mask": mask}
+    with new_results(folder, options | _reading_of(batch, list(rows))) as draft:
         with meanwhile(write_model):
             cells = clusters.astype(object).where(clusters.notna(), None).to_numpy().tolist()
             for suffix in {"csv", *formats} - {"xlsx"}:
@@ -60,6 +62,18 @@ def write_results(
 
                 write_workbook(draft / WORKBOOK, findings, batch, *_answered(batch.table, rows))
         return sorted(path.name + "/" * path.is_dir() for path in draft.iterdir())
+
+
+def _reading_of(batch: Batch, added: list[Any]) -> dict[str, Any]:
+    """Return how to read the same batch from assignments.csv."""
+    titles = dict(enumerate(unique_titles(_clear_of(batch.table.header, added))))
+    single = {"date": batch.date_column, "label": batch.label_column, "score": batch.score_column}
+    columns = {role: titles[index] for role, index in single.items() if index is not None} | {
+        "text": [titles[index] for index in batch.text_columns],
+        "by": [titles[index] for index in batch.by_columns],
+        "date_order": batch.date_order,
+    }
+    return {"name": batch.name, "notes": batch.notes, "by": list(batch.by), "columns": columns}
 
 
 def write_assignments(path: Path, table: Table, answers: pd.DataFrame) -> None:

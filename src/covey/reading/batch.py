@@ -45,6 +45,10 @@ class Batch:
     text_columns: Sequence[int] = ()
     date_column: int | None = None
     ids: list[str] | None = None
+    date_order: str | None = None
+    by_columns: Sequence[int] = ()
+    label_column: int | None = None
+    score_column: int | None = None
 
 
 def read(
@@ -79,6 +83,44 @@ def read(
     table = read_table(source, sheet, encoding)
     if labels_optional and label and not has_column(table, label):
         label = None
+    name = "standard input" if str(source) == STANDARD_INPUT else Path(source).resolve().name
+    batch = batch_of(
+        table,
+        name,
+        text,
+        label,
+        guide,
+        date,
+        date_order,
+        by,
+        ignore,
+        score,
+        id,
+        labels_optional,
+        on_disk,
+    )
+    for note in batch.notes:
+        if note not in table.notes:
+            logger.info("%s", note)
+    return batch
+
+
+def batch_of(
+    table: Table,
+    name: str,
+    text: str | Sequence[str] = (),
+    label: str | None = None,
+    guide: str | None = None,
+    date: str | None = None,
+    date_order: str | None = None,
+    by: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    score: str | None = None,
+    id: str | None = None,
+    labels_optional: bool = False,
+    on_disk: bool = False,
+) -> Batch:
+    """Pick out a table's columns, which `read` describes."""
     columns = text_columns(table, text, label, guide, date, score, id, *by, *ignore)
     texts = (spooled if on_disk else list)(texts_of(table, columns))
     check_some_text(any(map(str.strip, texts)))
@@ -92,10 +134,8 @@ def read(
         place = find_column(table, score)
         values, score_notes = parse_scores(table.column(place), table.titles[place])
         rated, notes = Score(table.titles[place], values), notes + score_notes
-    for note in (chosen, *notes):
-        logger.info("%s", note)
     return Batch(
-        "standard input" if str(source) == STANDARD_INPUT else Path(source).resolve().name,
+        name,
         table,
         texts,
         labels_of(table, label, required=not labels_optional),
@@ -108,6 +148,10 @@ def read(
         columns,
         None if dates is None else dated,
         None if identifier is None or on_disk else table.column(identifier),
+        date_order,
+        [find_column(table, title) for title in dict.fromkeys(by)],
+        find_column(table, label) if label else None,
+        find_column(table, score) if score else None,
     )
 
 

@@ -33,6 +33,11 @@ def has_column(table: Table, name: str) -> bool:
     return bool(_called(table, name))
 
 
+def first_column(table: Table, names: Sequence[str]) -> int | None:
+    """Return the column of the first of some names that the table has."""
+    return next((find_column(table, name) for name in names if has_column(table, name)), None)
+
+
 def _called(table: Table, name: str) -> list[int]:
     def plain(title: str) -> str:
         return " ".join(title.casefold().split())

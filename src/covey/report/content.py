@@ -11,17 +11,11 @@ from covey.analysis.categories import Breakdown
 from covey.analysis.findings import Findings
 from covey.analysis.summary import Name, Sentence, source_sentence, summary_of, trend_sentence
 from covey.compute.arrays import Array, Sparse, group_means, row_sums, stochastic, unit_rows
-from covey.compute.cores import meanwhile
 from covey.description.names import unused_name
-from covey.metrics.neighbours import neighbour_graph
-from covey.model.assigning.assign import KEPT_VECTORS, members_of
-from covey.model.assignment import Assignment
-from covey.model.placements import Members, Standing
-from covey.report.layout import lay_out
+from covey.model.placements import Standing
+from covey.report.backdrop import Backdrop
 from covey.report.rows import rows_of
-from covey.text.masking import masked
 
-MAP_TEXTS = 20_000
 _EXAMPLES = 4
 _EXAMPLE_CHARACTERS = 320
 _QUOTE_LENGTHS = 25, 160  # of a text that says enough, and fits on two lines
@@ -29,12 +23,11 @@ _QUOTE_LENGTHS = 25, 160  # of a text that says enough, and fits on two lines
 Show = Callable[..., str]
 
 
-def content_of(findings: Findings, mask: bool = True) -> dict[str, Any]:
+def content_of(findings: Findings, backdrop: Backdrop) -> dict[str, Any]:
     """Return the report's data. Clusters are referred to by their place in `clusters`."""
     assignment, context = findings.assignment, findings.context
     model, corpus, placements = assignment.model, assignment.corpus, assignment.placements
-    sample, graph = _sample(assignment)
-    hide = masked if mask else str
+    meaning, hide = backdrop.meaning, backdrop.hide
 
     def show(value: Any, most: int = 120) -> str:
         # Masking comes first: a cut could leave half an address that no longer looks like one.
@@ -42,17 +35,15 @@ def content_of(findings: Findings, mask: bool = True) -> dict[str, Any]:
         return text if len(text) <= most else text[: most - 1] + "…"
 
     count, places = len(model.clusters), findings.places(placements.clusters)
-    sampled = places[: len(sample)]
-    centres = group_means(sample.meaning, sampled, count)
+    sampled = places[: meaning.shape[0]]
+    centres = group_means(meaning, sampled, count)
     present = np.bincount(sampled, minlength=count) > 0
     centres = unit_rows((centres - centres[present].mean(axis=0)) * present[:, None])
-    with meanwhile(lambda: lay_out(graph, sample.meaning)) as layout:
-        typical = np.zeros(len(places))
-        typical[: len(sample)] = _likeness(sample.meaning, centres, sampled)
-        held = rows_of(findings, hide, typical)
-        separation = _separation(graph, sampled, count)
-        clusters = _clusters(findings, sample.meaning, places, centres, typical, separation, show)
-    points = layout.result()[: min(MAP_TEXTS, len(held["texts"]["text"]))]
+    typical = np.zeros(len(places))
+    typical[: len(sampled)] = _likeness(meaning, centres, sampled)
+    held = rows_of(findings, backdrop.texts, backdrop.rows, hide, typical)
+    separation = _separation(backdrop.graph, sampled, count)
+    clusters = _clusters(findings, meaning, places, centres, typical, separation, show)
     labels = findings.against_labels
     return held | {
         "title": show(context.title),
@@ -63,7 +54,7 @@ def content_of(findings: Findings, mask: bool = True) -> dict[str, Any]:
             "novel": int(corpus.counts[placements.standing == Standing.WAITING].sum()),
             "method": show(model.config.method),
             "language": model.language,
-            "masked": mask,
+            "masked": backdrop.mask,
             "isUpdate": assignment.kind == "update",
         },
         "summary": [_shown_sentence(sentence, show) for sentence in summary_of(findings)],
@@ -72,7 +63,7 @@ def content_of(findings: Findings, mask: bool = True) -> dict[str, Any]:
         "themes": _themes(findings, show),
         "kWasGiven": model.config.n_clusters is not None,
         "kScores": model.k_score_table.round(3).to_dict("list"),
-        "map": (points * 9999).round().astype(int).ravel().tolist(),
+        "map": (backdrop.points * 9999).round().astype(int).ravel().tolist(),
         "timeline": _timeline(findings),
         "trends": [
             asdict(trend)
@@ -87,22 +78,6 @@ def content_of(findings: Findings, mask: bool = True) -> dict[str, Any]:
         "labels": labels and _shown_table("", labels, show) | {"scores": findings.label_scores},
         "changes": findings.changes.map(show).to_dict("records"),
     }
-
-
-def _sample(assignment: Assignment) -> tuple[Members, Sparse]:
-    """Return the first texts, which their hashes make a random sample, and their links."""
-    model, corpus = assignment.model, assignment.corpus
-
-    def first(count: int) -> Members:
-        return members_of(model, corpus.take(np.arange(len(corpus))[:count]), assignment.examined)
-
-    if model.graph is not None:
-        size = model.graph.shape[0]
-        same_texts = np.array_equal(corpus.digests[:size], model.members.digests[:size])
-        if same_texts and size <= 2 * MAP_TEXTS:
-            return first(size), model.graph
-    sample = first(KEPT_VECTORS)
-    return sample, neighbour_graph(sample.meaning, count=10)
 
 
 def _likeness(meaning: Any, centres: Array, places: Array) -> Array:

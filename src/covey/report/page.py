@@ -20,9 +20,10 @@ from covey.analysis.findings import Findings
 from covey.analysis.summary import plain, summary_of
 from covey.compute.cores import meanwhile
 from covey.disk.files import replacing
+from covey.report.backdrop import Backdrop
 from covey.report.content import content_of
 
-_SCRIPTS = ("elements", "routes", "libraries", "charts", "map", "texts", "sections", "report")
+_SCRIPTS = ("elements", "routes", "libraries", "charts", "map", "texts", "sections")
 #: The browser's part of Bokeh draws the charts. DataTables, as itables ships it, pages the texts.
 _LIBRARIES = {
     "charts": (
@@ -45,7 +46,7 @@ class Report:
     @classmethod
     def of(cls, findings: Findings, mask: bool = True) -> Self:
         with meanwhile(_packed_libraries):
-            return cls(findings, content_of(findings, mask))
+            return cls(findings, content_of(findings, Backdrop.of(findings, mask)))
 
     @property
     def summary(self) -> list[str]:
@@ -66,13 +67,16 @@ class Report:
     def html(self) -> str:
         """The page. Users' text is in it only as JSON, which the script writes out as text."""
         assets = files("covey.report") / "assets"
-        script = "\n".join((assets / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+        is_served = "editor" in self.content
+        scripts = [*_SCRIPTS, *["editor"] * is_served, "report"]
+        script = "\n".join((assets / f"{name}.js").read_text("utf-8") for name in scripts)
         data = json.dumps(
             self.content | {"only": self.only}, ensure_ascii=False, separators=(",", ":")
         )
         return Template((assets / "page.html").read_text("utf-8")).substitute(
             style=(assets / "page.css").read_text("utf-8"),
             script=script,
+            connections="'self'" if is_served else "'none'",
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             data=data.replace("<", "\\u003c").encode(errors="replace").decode(),
             **_packed_libraries(),
@@ -81,6 +85,10 @@ class Report:
     def part(self, section: str) -> Report:
         """Return one section, such as "map", "clusters", "time", "breakdown" or "labels"."""
         return replace(self, only=section)
+
+    def with_editor(self, state: dict[str, Any]) -> Report:
+        """Return the page that `covey open` serves, whose editor starts from `state`."""
+        return replace(self, content=self.content | {"editor": state})
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page."""

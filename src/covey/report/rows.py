@@ -19,18 +19,15 @@ _DATE_BYTES, _RARE_BYTES = 22, 40
 _REPEATS_AT_A_TIME = 200
 
 
-def rows_of(findings: Findings, hide: Callable[[str], str], typical: Array) -> dict[str, Any]:
-    """Return the texts and rows as columns. The texts are the corpus's first, a random sample.
+def rows_of(
+    findings: Findings, texts: list[str], rows: Array, hide: Callable[[str], str], typical: Array
+) -> dict[str, Any]:
+    """Return the texts and rows that `held_rows` chose, as columns.
 
     `typical` is each text's cosine to its cluster's centre.
     """
     assignment, context = findings.assignment, findings.context
     dates = None if findings.periods is None else context.dates
-    row_bytes = _ROW_BYTES + _CELL_BYTES * (len(context.by) + 1 + 2 * (context.score is not None))
-    row_bytes += _RARE_BYTES * sum(
-        OTHER in t.categories.names for t in findings.breakdowns.values()
-    )
-    texts, rows = _held(findings, hide, row_bytes + _DATE_BYTES * (dates is not None))
     placed = assignment.placements.take(np.arange(len(texts)))
     labels = findings.against_labels
     has_others = np.flatnonzero((placed.others >= 0).any(axis=1))
@@ -59,11 +56,17 @@ def rows_of(findings: Findings, hide: Callable[[str], str], typical: Array) -> d
     }
 
 
-def _held(
-    findings: Findings, hide: Callable[[str], str], row_bytes: int
-) -> tuple[list[str], Array]:
-    """Take rows text by text until the page is full. A flood of one text cannot fill it."""
-    corpus = findings.assignment.corpus
+def held_rows(findings: Findings, hide: Callable[[str], str]) -> tuple[list[str], Array]:
+    """Take the corpus's first texts, a random sample, and their rows until the page is full.
+
+    A flood of one text cannot fill it.
+    """
+    corpus, context = findings.assignment.corpus, findings.context
+    row_bytes = _ROW_BYTES + _CELL_BYTES * (len(context.by) + 1 + 2 * (context.score is not None))
+    row_bytes += _RARE_BYTES * sum(
+        OTHER in t.categories.names for t in findings.breakdowns.values()
+    )
+    row_bytes += _DATE_BYTES * (findings.periods is not None)
     rows = np.flatnonzero(corpus.place_of_row >= 0)
     places = corpus.place_of_row[rows]
     turns = pd.Series(places).groupby(places).cumcount().to_numpy() // _REPEATS_AT_A_TIME

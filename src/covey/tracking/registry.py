@@ -7,7 +7,7 @@ its tags, so a run that is cut off in between is finished by the next.
 import re
 import tempfile
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -28,6 +28,8 @@ CHAMPION = "champion"
 VERDICT = "covey.verdict"  # "pending" until the alias is set, then "promoted"; or "refused"
 _BRANCH = "covey.branch"  # an edit of a champion that later versions do not build on
 _EDIT = "covey.edit"  # a version that adds no texts, so that a rollback can drop it
+_NEXT_ID = "covey.next_id"
+_NAME_CHARACTERS = 200
 _URI = re.compile(r"models:/([^/@]+)(?:@([\w-]+)|/(\d+))")
 #: MLflow reports an unknown alias as an invalid value.
 _NO_SUCH_VERSION = ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE")
@@ -105,6 +107,7 @@ class Registry:
             logged = run.log_model(model)
         if not client.search_registered_models(f"name = '{self.name}'"):
             client.create_registered_model(self.name)
+        tags[_NEXT_ID] = str(model.next_id)
         tags[VERDICT] = "pending" if promote else "refused"
         version = client.create_model_version(
             self.name, logged.model_uri, run.id, tags, model_id=logged.model_id
@@ -143,15 +146,29 @@ class Registry:
             )
         return target
 
-    def edit(self, title: str, change: Callable[[Model], Model]) -> ModelVersion:
-        """Register an edited champion, and carry the edit to the head if that differs."""
+    def edit(
+        self, change: Callable[[Model], Model], summary: Callable[[Model, Model], str]
+    ) -> tuple[str, ModelVersion]:
+        """Register an edited champion, and carry the edit to the head if that differs.
+
+        Return what `summary` says of the champion before and after, and the champion's version.
+        """
         self.settle()
-        champion, head = self.find(), self.head()
-        edited, tags = change(self.load(champion)), {_EDIT: "true"}
-        if head and int(head.version) != int(champion.version):
-            self.add(change(self.load(head)), Record(title), promote=False)
+        champion, head, tags = self.find(), self.head(), {_EDIT: "true"}
+        before = self.load(champion)
+        later = self.load(head) if head and int(head.version) != int(champion.version) else None
+        # A new subject must not take an id that any other version has given.
+        next_id = max(int(version.tags.get(_NEXT_ID, 0)) for version in self.versions())
+        before = replace(before, next_id=max(next_id, before.next_id, (later or before).next_id))
+        edited = change(before)
+        title = summary(before, edited)
+        if edited is before:
+            return title, champion
+        name = masked_value(title.splitlines()[-1])[:_NAME_CHARACTERS]
+        if later:
+            self.add(change(replace(later, next_id=before.next_id)), Record(name), promote=False)
             tags[_BRANCH] = "true"
-        return self.add(edited, Record(title, tags), promote=True)
+        return title, self.add(edited, Record(name, tags), promote=True)
 
 
 def parse_uri(uri: str) -> tuple[str, str]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from covey.compute.arrays import Array, Matrix, centred, dense, membership, unit_rows
 from covey.messages.errors import CoveyError, check_some_text
+from covey.messages.words import counted
 from covey.model.corpus import DistinctTexts
 from covey.model.describing import described, with_rows
 from covey.model.editing.edits import folded
@@ -62,11 +63,6 @@ def move(
         f"{counted(int(followers.counts.sum()), 'similar text')} followed."
     )
     return recorded(model, after, title)
-
-
-def counted(count: int, noun: str) -> str:
-    """Return a number with its noun."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _with_target(

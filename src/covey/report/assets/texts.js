@@ -5,6 +5,7 @@ const plain = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").to
 const searchable = once(() => texts.text.map(plain));
 const clusterOf = (row) => texts.cluster[rows.text[row]];
 const novel = new Set(texts.novel);
+const editing = {}; // the editor's additions to the table, in a page that has one
 
 // Each turns a value of the address into a test of a row, and words for the filter.
 const FILTERS = {
@@ -61,8 +62,9 @@ function showTexts(view) {
   const filters = Object.keys(view).filter((name) => Object.hasOwn(FILTERS, name)).map((name) => [name, ...FILTERS[name](view[name])]);
   shownRows = [...rows.text.keys()].filter((row) => filters.every(([, passes]) => passes(row)));
   const place = placeOf(view.subject), focused = document.activeElement.id;
-  if (place >= 0) shownRows.sort((a, b) => texts.typical[rows.text[b]] - texts.typical[rows.text[a]]);
-  find("#reading-title").textContent = clusters[place]?.name ?? data.themes[view.theme]?.name ?? (view.q ? "Search" : "Texts");
+  if ("like" in view && editing.rank) shownRows.sort((a, b) => editing.rank(a) - editing.rank(b));
+  else if (place >= 0) shownRows.sort((a, b) => texts.typical[rows.text[b]] - texts.typical[rows.text[a]]);
+  find("#reading-title").textContent = clusters[place]?.name ?? data.themes[view.theme]?.name ?? (view.q || view.like ? "Search" : "Texts");
   find("#filters").replaceChildren(add(new DocumentFragment(),
     choice(view, "subject", "Subject", listed.map((own) => [clusters[own].id, clusters[own].name])),
     timeline && choice(view, "period", "Period", timeline.periods.map((_, period) => [period, periodName(period)])),
@@ -131,7 +133,7 @@ const textTable = once(async () => {
     render(_, use, [row]) {
       if (use !== "display") return use === "sort" && place !== TEXT_COLUMN ? valueOf(row) : "";
       const value = String(valueOf(row) ?? "");
-      return place === TEXT_COLUMN + 1 ? subjectLink(clusterOf(row)) : h("div", { dir: "auto", "data-title": title }, value);
+      return place === TEXT_COLUMN + 1 ? subjectLink(clusterOf(row)) : h("div", { dir: "auto", "data-title": title }, place === 0 && editing.tick?.(row), value);
     },
   }));
   // DataTables copies a header's markup into a label, so it gets the titles once it is set up.
@@ -140,7 +142,7 @@ const textTable = once(async () => {
   const language = { info: "_START_ to _END_ of _TOTAL_", infoEmpty: "", emptyTable: "No text matches." };
   const table = new DataTable("#texts", { columns, layout, language, searching: false, autoWidth: false, pageLength: 25, order: [] });
   COLUMNS.forEach(([title], place) => table.column(place).header().querySelector(".dt-column-title").append(words(title)));
-  return table.on("page", () => find("#found").scrollIntoView());
+  return table.on("draw", () => editing.drawn?.()).on("page", () => find("#found").scrollIntoView());
 });
 
 async function showTable() {

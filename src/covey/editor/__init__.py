@@ -1,0 +1,1 @@
+"""`covey open`: the report, served on loopback with editing switched on."""
