@@ -176,3 +176,18 @@ def test_a_local_model_writes_summaries(sample):
     model = TextClusterer("tfidf", 2).fit(texts).name_with("google/flan-t5-small", texts)
     assert model.clusters_["summary"].str.contains("password").any()
     assert model.clusters_["name"].is_unique
+
+
+def test_a_language_model_answers_a_review_until_it_gives_neither_yes_nor_no(endpoint, capsys):
+    assert main(["cluster", "in.txt", "--method", "tfidf", "--k", "9"]) == 0
+    replies = ["<think>no?</think> Yes.", "**No**", "Perhaps"]
+    endpoint.script |= {n: (200, completion(reply)) for n, reply in enumerate(replies, start=1)}
+    review = ["review", "covey-out/model", "in.txt", "--name-with", "m", "--name-url", endpoint.url]
+    assert main(review) == 0
+    assert "stopped early" in capsys.readouterr().err
+    assert [answer.is_same for answer in covey.load("covey-out/model").model_.answers] == [
+        True,
+        False,
+    ]
+    assert len(read_rows(Path("covey-out/clusters.csv"))) < 9
+    assert "me@example.org" not in str(endpoint.requests)

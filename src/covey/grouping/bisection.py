@@ -9,6 +9,7 @@ from covey.grouping.spectral import leading_eigenvectors
 from covey.metrics.neighbours import neighbour_graph
 
 CLEAN_CUT = 0.15  # a normalised cut below this parts two subjects
+_NEGLIGIBLE = 0.01
 _LINKED_TEXTS = 1000
 _WORD_WEIGHT = 0.3
 _SMALLEST_SHARE = 0.1
@@ -44,7 +45,7 @@ def best_cut(meaning: Matrix, words: Sparse) -> Cut:
 
 
 def parts_of(meaning: Matrix, words: Sparse, least: int, most: int, smallest: int) -> Array:
-    """Make `least` parts, and then up to `most` where a cut is clean, the cleanest first.
+    """Make `least` parts, and then up to `most` while cuts are about as clean as the first.
 
     A cut that leaves fewer than `smallest` texts on a side is the last resort.
     """
@@ -57,9 +58,10 @@ def parts_of(meaning: Matrix, words: Sparse, least: int, most: int, smallest: in
 
     parts = np.zeros(meaning.shape[0], np.int64)
     cuts = [cut_of(np.arange(len(parts)))]
+    bar = min(CLEAN_CUT, 2 * cuts[0].cost + _NEGLIGIBLE)
     while len(cuts) < most:
         cleanest = int(np.argmin([cut.cost for cut in cuts]))
-        if len(cuts) >= least and cuts[cleanest].cost >= CLEAN_CUT:
+        if len(cuts) >= least and cuts[cleanest].cost >= bar:
             break
         parts[np.flatnonzero(parts == cleanest)[cuts[cleanest].sides == 1]] = len(cuts)
         cuts.append(cut_of(np.flatnonzero(parts == len(cuts))))
