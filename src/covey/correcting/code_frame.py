@@ -68,8 +68,8 @@ def _matches(
     texts = corpus_of([text for name, own in wordings.items() for text in (name, *own)])
     code_of_row = np.repeat(np.arange(len(wordings)), [1 + len(own) for own in wordings.values()])
     members = model.members
-    vectors = centred(members_of(model, texts).meaning, members.meaning)[texts.place_of_row]
-    codes = unit_rows(group_means(vectors, code_of_row, len(wordings)))
+    vectors = members_of(model, texts).meaning[texts.place_of_row]
+    codes = centred(unit_rows(group_means(vectors, code_of_row, len(wordings))), members.meaning)
     subjects = group_means(
         centred(members.meaning, members.meaning), members.clusters, model.next_id
     )

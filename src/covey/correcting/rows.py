@@ -1,5 +1,6 @@
 """Find the rows of assignments.csv that a person has given another subject."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ import numpy as np
 
 from covey.correcting.cells import cells, earlier_rows, id_in
 from covey.messages.errors import CoveyError
+from covey.messages.words import counted
 from covey.model.assigning.assign import assign
 from covey.model.assignment import ANSWER_COLUMNS
 from covey.model.corpus import Corpus, corpus_of
@@ -20,6 +22,8 @@ from covey.reading.table import Table
 
 _SAMPLE_ROWS = 200
 _SAME_CONFIDENCE = 0.0011  # the tables round it to three places
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -54,8 +58,8 @@ class RowEdits:
 def row_edits(model: Model, table: Table, text: list[str]) -> RowEdits:
     """Compare each row's `cluster` and `cluster_name` with what the model says of its text.
 
-    A row whose id and name agree is an edit only if its confidence is still the model's. If not,
-    the model has moved the text since the table was written.
+    A row whose id and name agree is no edit if it was written before the model moved its text.
+    Then it has another confidence than the model's, or an answer that an edit has replaced.
     """
     corpus = corpus_of(list(texts_of(table, _text_columns(model, table, text))))
     now = assign(model, corpus, keep_vectors=0, others=False).rows
@@ -67,12 +71,22 @@ def row_edits(model: Model, table: Table, text: list[str]) -> RowEdits:
     rows = zip(
         corpus.place_of_row.tolist(), now["cluster"], ids, cells(table, "cluster_name"), strict=True
     )
+    replaced = {
+        pair
+        for edit in model.history
+        for pair in zip(edit.texts.digests.tolist(), edit.texts.clusters.tolist(), strict=True)
+    }
+    outdated = 0
     targets, spellings = dict[int, int | str](), dict[str, str]()
     for row, (place, present, cluster, name) in enumerate(rows):
         if place < 0 or (cluster is None and not name):
             continue
         agrees = cluster is not None and (not name or (cluster, name.casefold()) in known)
-        if agrees and (cluster == present or is_outdated[row] or cluster not in model.names):
+        was_replaced = (int(corpus.digests[place]), cluster) in replaced and bool(name)
+        if agrees and (
+            cluster == present or is_outdated[row] or was_replaced or cluster not in model.names
+        ):
+            outdated += cluster != present
             continue
         to: int | str | None = cluster
         if not agrees and (cluster in (None, present) or (present, name.casefold()) not in known):
@@ -83,6 +97,8 @@ def row_edits(model: Model, table: Table, text: list[str]) -> RowEdits:
                 f"Row {row + 2} and another have the same text but different subjects. "
                 "A text can have only one."
             )
+    if outdated:
+        logger.warning("Left out %s from before a later change.", counted(outdated, "row"))
     moves = defaultdict[int | str, list[int]](list)
     for place, to in sorted(targets.items()):
         moves[to].append(place)

@@ -9,7 +9,7 @@ from covey.grouping.spectral import leading_eigenvectors
 from covey.metrics.neighbours import neighbour_graph
 
 CLEAN_CUT = 0.15  # a normalised cut below this parts two subjects
-_NEGLIGIBLE = 0.01
+_NEARLY = 0.8
 _LINKED_TEXTS = 1000
 _WORD_WEIGHT = 0.3
 _SMALLEST_SHARE = 0.1
@@ -45,25 +45,29 @@ def best_cut(meaning: Matrix, words: Sparse) -> Cut:
 
 
 def parts_of(meaning: Matrix, words: Sparse, least: int, most: int, smallest: int) -> Array:
-    """Make `least` parts, and then up to `most` while cuts are about as clean as the first.
+    """Make `least` parts, and up to `most` where cuts are clean and nearly as wide as the first.
 
     A cut that leaves fewer than `smallest` texts on a side is the last resort.
     """
 
-    def cut_of(rows: Array) -> Cut:
+    def cut_of(rows: Array) -> tuple[Cut, float]:
         if len(rows) < 2:
-            return Cut(rows, np.inf)
+            return Cut(rows, np.inf), 0
         cut = best_cut(meaning[rows], words[rows])
-        return Cut(cut.sides, cut.cost + (np.bincount(cut.sides).min() < smallest))
+        width = float(np.linalg.norm(np.subtract(*group_means(meaning[rows], cut.sides, 2))))
+        return Cut(cut.sides, cut.cost + (np.bincount(cut.sides).min() < smallest)), width
 
     parts = np.zeros(meaning.shape[0], np.int64)
     cuts = [cut_of(np.arange(len(parts)))]
-    bar = min(CLEAN_CUT, 2 * cuts[0].cost + _NEGLIGIBLE)
+    wide = _NEARLY * cuts[0][1]
     while len(cuts) < most:
-        cleanest = int(np.argmin([cut.cost for cut in cuts]))
-        if len(cuts) >= least and cuts[cleanest].cost >= bar:
+        is_clear = [cut.cost < CLEAN_CUT and width >= wide for cut, width in cuts]
+        if len(cuts) >= least and not any(is_clear):
             break
-        parts[np.flatnonzero(parts == cleanest)[cuts[cleanest].sides == 1]] = len(cuts)
+        best = int(
+            np.argmin([cut.cost - clear for (cut, _), clear in zip(cuts, is_clear, strict=True)])
+        )
+        parts[np.flatnonzero(parts == best)[cuts[best][0].sides == 1]] = len(cuts)
         cuts.append(cut_of(np.flatnonzero(parts == len(cuts))))
-        cuts[cleanest] = cut_of(np.flatnonzero(parts == cleanest))
+        cuts[best] = cut_of(np.flatnonzero(parts == best))
     return parts
