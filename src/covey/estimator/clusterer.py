@@ -210,8 +210,8 @@ class TextClusterer(
     def recut(self, X: Any, n_clusters: int | None) -> Self:
         """Return a new model of the texts with another k, without encoding seen texts again.
 
-        Its clusters have new ids. Names that people chose pass to the matching clusters, and what
-        they merged stays merged, which can leave fewer than `n_clusters`. A corpus that was fitted
+        Its clusters have new ids. Names that people chose pass to the matching clusters, and those
+        that they corrected stay, so the count can differ from `n_clusters`. A corpus that was fitted
         on a sample is fitted afresh, with the help of the vector cache.
         """
         return self.around(recut(self._model, corpus_of(X), n_clusters))

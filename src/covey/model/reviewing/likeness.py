@@ -20,7 +20,7 @@ from covey.model.placements import Members
 _WORDS = 3000  # the commonest
 # People draw the line between subjects at different likenesses. These are the lines considered.
 _LINES = np.linspace(-0.2, 1.1, 53)
-_USUAL_LINE, _SPREAD = 0.45, 0.25
+_USUAL_LINE, _SPREAD = 0.35, 0.25
 _BLUR = 0.13  # of one person's line
 _SLIPS = 0.08  # the share of answers that go against any line
 

@@ -25,7 +25,7 @@ SHOWN = 5
 _MOST_TEXTS = 20_000
 _FEWEST_TO_SPLIT = 10
 _SPLIT_WORTH = 0.2  # beside a merge: the parts of a split are seldom as pure as whole subjects
-_RISK = 0.03  # the share of all rows that an edit is expected to spoil, if it is to be asked twice
+_RISK = 0.05  # the share of all rows that an edit is expected to spoil, if it is to be asked twice
 
 
 @dataclass(frozen=True, eq=False)
