@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,10 @@ class Workspace:
         self._backdrop = Backdrop.of(self._results.findings(self._model), self._results.mask)
         self._report: tuple[Model, Report] | None = None
         self._asked: tuple[Model, Question | None] | None = None
+        with suppress(CoveyError):  # load now what the first split would have to wait for
+            self._question(self._model)
+            if encode := self._model.method.phrase_encoder:
+                encode(list(self._model.names.values())[:1])
 
     def page(self) -> str:
         """Return the report on the model as it is saved, with the editor."""
