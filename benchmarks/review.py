@@ -14,15 +14,13 @@ from tables import publish
 
 from covey import TextClusterer
 from covey.experiments.fingerprint import code_hash
-from covey.model.corpus import corpus_of as distinct_texts
 from covey.reading.catalog import catalog
 
 
 def reviewed(name: str) -> dict[str, float]:
     """The answer is yes if the commonest label among the texts shown is the same on both sides."""
     corpus, random = corpus_of(name), np.random.default_rng(0)
-    distinct = distinct_texts(corpus.texts)
-    label_of = dict(zip(distinct.texts, np.array(corpus.labels)[distinct.first_rows], strict=True))
+    label_of = dict(zip(corpus.texts, corpus.labels, strict=True))
     fitted = TextClusterer().fit(corpus.texts)
 
     def accuracy_after(wrong: float) -> list[float]:

@@ -149,6 +149,12 @@ def test_a_review_finds_the_reviewers_subjects_and_asks_nothing_twice(k):
     model.review(TEXTS, lambda *sides: pytest.fail("asked again"))
 
 
+def test_a_review_shows_the_texts_as_they_were_given():
+    texts, shown = [f" {text}\u2019\n" for text in TEXTS], []
+    fit(6, texts).review(texts, lambda left, right: shown.extend(left + right), limit=1)
+    assert len(set(shown).intersection(texts)) == 10
+
+
 def test_a_review_keeps_to_its_limit_and_keeps_the_answers_before_an_error():
     model, answers = fit(12), iter([True, True])
     assert len(copy.copy(model).review(TEXTS, by_labels, limit=3).edits_) == 3

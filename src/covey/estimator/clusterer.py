@@ -211,8 +211,8 @@ class TextClusterer(
         """Return a new model of the texts with another k, without encoding seen texts again.
 
         Its clusters have new ids. Names that people chose pass to the matching clusters, and those
-        that they corrected stay, so the count can differ from `n_clusters`. A corpus that was fitted
-        on a sample is fitted afresh, with the help of the vector cache.
+        that they corrected stay, so the count can differ from `n_clusters`. A corpus that was
+        fitted on a sample is fitted afresh, with the help of the vector cache.
         """
         return self.around(recut(self._model, corpus_of(X), n_clusters))
 
@@ -300,7 +300,7 @@ class TextClusterer(
 
     @property
     def changes_(self) -> pd.DataFrame:
-        return changes_table(self._model.last_batch.changes)
+        return changes_table(self._model.last_changes)
 
     @property
     def clusters_(self) -> pd.DataFrame:

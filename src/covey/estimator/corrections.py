@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 from sklearn.exceptions import NotFittedError
 
-from covey.model.corpus import corpus_of
+from covey.model.corpus import as_rows, corpus_of
 from covey.model.editing import edits, moving, splitting, undo
 from covey.model.model import Model
 from covey.model.reviewing.review import Ask, review
@@ -82,7 +83,9 @@ class Corrections:
         limit : int
             The most questions to ask.
         """
-        for reviewed in review(self._model, corpus_of(texts), ask, limit):
+        corpus = corpus_of(rows := as_rows(texts))
+        as_given = replace(corpus, texts=[str(rows[row]) for row in corpus.first_rows])
+        for reviewed in review(self._model, as_given, ask, limit):
             self.model_ = reviewed
         return self
 

@@ -84,7 +84,7 @@ class Assignment:
     @property
     def changes(self) -> pd.DataFrame:
         """What these rows changed in the model."""
-        return changes_table([] if self.kind == "assign" else self.model.last_batch.changes)
+        return changes_table([] if self.kind == "assign" else self.model.last_changes)
 
     def scores(self, labels: Sequence[str]) -> dict[str, float]:
         """Score the rows that have both a text and a label, if there are any."""

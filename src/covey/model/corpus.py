@@ -102,7 +102,7 @@ def corpus_of(
     if on_disk:
         texts = View(len(rows), lambda row: _normalised(rows[row]))
     else:
-        texts = [_normalised(item) for item in _flatten(rows)]
+        texts = [_normalised(item) for item in as_rows(rows)]
     hashes, filled = bytearray(), bytearray()
     for text in texts:
         filled.append(bool(text))
@@ -155,7 +155,8 @@ def _category_shares(ignore: Any, place_of_row: Array, counts: Array) -> Sparse 
     return sparse.hstack(parts, "csr") if parts and len(rows) else None
 
 
-def _flatten(items: Any) -> list[Any]:
+def as_rows(items: Any) -> list[Any]:
+    """Return a list, Series, array or one-column table as a list."""
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
         raise CoveyError(f"Expected a list of texts, not one {type(items).__name__}.")
     if sparse.issparse(items) or getattr(items, "ndim", 1) > 1:

@@ -156,6 +156,11 @@ class Model:
         return dict(zip(digests.tolist(), self.waiting_texts, strict=True))
 
     @property
+    def last_changes(self) -> list[Change]:
+        """What the last batch changed, with the names that the clusters have now."""
+        return [c._replace(name=self.names.get(c.cluster, c.name)) for c in self.last_batch.changes]
+
+    @property
     def last_rows(self) -> tuple[Array, Array]:
         """Each row's cluster and confidence in the last batch, or -1 and NaN for no text."""
         placed, rows = (

@@ -44,7 +44,10 @@ class Reopened:
                 "`covey cluster` or `covey update` wrote."
             )
         options, written = results.options_of(folder), as_it_was_typed(read_table(folder / ROWS))
-        kept = [n for n, title in enumerate(written.header) if title not in ANSWER_COLUMNS]
+        first = written.header.index("cluster") if "cluster" in written.header else 0
+        kept = [
+            n for n, title in enumerate(written.header) if n < first or title not in ANSWER_COLUMNS
+        ]
         rows = [[row[n] for n in kept] for row in written.rows]
         table = Table([written.header[n] for n in kept], rows)
         batch = batch_of(table, folder.resolve().name, **options.get("columns", {}))
@@ -59,6 +62,11 @@ class Reopened:
 
     def findings(self, model: Model) -> Findings:
         """Return what a model says of the rows."""
+        if not self.options and not model.taken_in.locate(self.corpus.digests)[0].all():
+            raise CoveyError(
+                f"Cannot tell which columns of {self.folder / ROWS} the model read. Run "
+                "`covey cluster` again with --inherit."
+            )
         assignment = replace(assign(model, self.corpus), kind=self.options.get("kind", "cluster"))
         return findings_on(assignment, self.batch)
 
@@ -66,9 +74,10 @@ class Reopened:
         """Write the tables and the report again, from the model as it is saved."""
         with lock_on(self.folder), lock_on(self.folder / results.MODEL):
             findings = self.findings(load_model(self.folder / results.MODEL))
-            formats = self.options.get(
-                "formats", ["xlsx"] * (self.folder / results.WORKBOOK).exists()
-            )
+            formats = [
+                kind for kind in ("parquet", "jsonl", "xlsx") if any(self.folder.glob(f"*.{kind}"))
+            ]
+            formats = self.options.get("formats", formats)
             write_results(
                 self.folder, findings, self.batch, formats=formats, mask=self.mask, with_model=False
             )

@@ -42,7 +42,7 @@ def report_on(
         title=title,
         dates=None if dates is None else parse_dates(dates, date_order),
         by=by,
-        changes=changes_table(assignment.model.last_batch.changes),
+        changes=changes_table(assignment.model.last_changes),
         labels=[] if labels is None else ["" if pd.isna(label) else str(label) for label in labels],
     )
     if score is not None:

@@ -90,8 +90,8 @@ def _with_later_texts(model: Model, edit: Edit) -> Model:
     for cluster in {*edit.clusters_after.tolist(), *edit.created}:
         origins = edit.texts.clusters[edit.clusters_after == cluster].tolist()
         choices = np.array(sorted({cluster, *origins}.intersection(earlier)) or earlier)
-        later = np.flatnonzero(is_new & (members.clusters == cluster))
-        clusters[later] = settled.nearest_cluster(members.meaning[later], choices)
+        if len(later := np.flatnonzero(is_new & (members.clusters == cluster))):
+            clusters[later] = settled.nearest_cluster(members.meaning[later], choices)
     new_ids = np.arange(model.next_id)
     new_ids[edit.created] = -1  # no text raises them any more
     outside = model.outside_sample

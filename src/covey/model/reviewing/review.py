@@ -11,7 +11,7 @@ from covey.messages.errors import CoveyError
 from covey.model.assigning.assign import members_of
 from covey.model.choices import Answer
 from covey.model.corpus import DistinctTexts
-from covey.model.describing import word_weights
+from covey.model.describing import described, with_rows, word_weights
 from covey.model.editing.edits import merge
 from covey.model.editing.splitting import split_along
 from covey.model.editing.undo import recorded
@@ -23,6 +23,7 @@ type Ask = Callable[[list[str], list[str]], bool]
 
 SHOWN = 5
 _MOST_TEXTS = 20_000
+_NAMING_TEXTS = 200
 _FEWEST_TO_SPLIT = 10
 _SPLIT_WORTH = 0.2  # beside a merge: the parts of a split are seldom as pure as whole subjects
 _RISK = 0.05  # the share of all rows that an edit is expected to spoil, if it is to be asked twice
@@ -107,13 +108,27 @@ class Review:
             sizes = model.clusters.set_index("cluster")["size"]
             ids = [*question.clusters[0], *question.clusters[1]]
             ids.sort(key=lambda n: (n not in model.choices.renamed, -sizes[n]))
-            after = merge(model, ids)
+            is_outgrown = (
+                ids[0] not in model.choices.renamed and 2 * sizes[ids[0]] < sizes[ids].sum()
+            )
+            after = merge(self._named_for_all(model, ids) if is_outgrown else model, ids)
         if after is not model:
             title = after.history[-1].title
         left, right = (self._texts.digests[side].tolist() for side in self._shown(question))
         total = int(sum(self._texts.counts[side].sum() for side in question.sides))
         answer = Answer(left, right, question.likeness, bool(is_same), total)
         return recorded(model, replace(after, answers=[*model.answers, answer]), title)
+
+    def _named_for_all(self, model: Model, ids: list[int]) -> Model:
+        """Give the first of some clusters a name and keywords that cover them all."""
+        is_outside = ~np.isin(self._clusters(model), ids)
+        sides = (np.flatnonzero(side)[:_NAMING_TEXTS] for side in (~is_outside, is_outside))
+        texts = self._texts.take(places := np.concatenate(list(sides)))
+        taken = [name for cluster, name in model.names.items() if cluster not in ids]
+        groups = is_outside[places].astype(np.int64)
+        row = described(model, texts.texts, members_of(model, texts), groups, taken)[:1]
+        parent = model.clusters.set_index("cluster")["parent"][ids[0]]
+        return with_rows(model, row.assign(cluster=ids[0], parent=parent))
 
     def _clusters(self, model: Model) -> Array:
         return model.taken_in.of_texts(self._texts).clusters

@@ -24,6 +24,7 @@ def with_floods(model: Model, before: Model, texts: Mapping[int, str]) -> Member
     clusters, next_id = members.clusters.copy(), model.next_id
     for flood in much_repeated(members.meaning, members.counts, allowed):
         is_alike = members.meaning @ members.meaning[flood] >= REWORDING
+        is_alike[flood] = True  # even with no known word
         is_own = is_alike[: len(earlier)] & (earlier.clusters == clusters[flood])
         if (
             clusters[flood] < model.next_id
