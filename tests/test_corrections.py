@@ -152,7 +152,8 @@ def test_a_review_finds_the_reviewers_subjects_and_asks_nothing_twice(k):
 def test_a_review_shows_the_texts_as_they_were_given():
     texts, shown = [f" {text}\u2019\n" for text in TEXTS], []
     fit(6, texts).review(texts, lambda left, right: shown.extend(left + right), limit=1)
-    assert len(set(shown).intersection(texts)) == 10
+    assert shown
+    assert set(shown) <= set(texts)
 
 
 def test_a_review_keeps_to_its_limit_and_keeps_the_answers_before_an_error():

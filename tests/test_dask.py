@@ -120,10 +120,10 @@ def test_the_grid_gets_the_local_result(project, cluster):
         project.set(dask=dask)
         project.run(sys.executable, "-m", "flows", "experiments")
         files = files_in(project.folder / "results/trials")
-        return {n: json.loads(f)["scores"] if n.endswith("json") else f for n, f in files.items()}
+        return {n: json.loads(f)["scores"] if "result" in n else f for n, f in files.items()}
 
     spread = scores(cluster.settings)
-    assert len(spread) == 4 * 3
+    assert sum(name.endswith("model/model.json") for name in spread) == 2  # one for each method
     assert len(list(cluster.folder.glob("shared/trials/*"))) == 4
     assert spread == scores({})
     assert len(project.runs(experiment="covey-grid")) == 4

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from covey import TextClusterer
 from covey.compute.arrays import unit_rows
-from covey.grouping.spectral import leading_eigenvectors
+from covey.grouping.eigenvectors import leading_eigenvectors
 from covey.metrics.agreement import label_scores
 from covey.representations import training
 from covey.representations.bag_of_words import Count, Preprocess

@@ -35,7 +35,7 @@ MISTAKES = [
     ({"experiments": {"grid": {"protocol": "hole"}}}, "Did you mean 'whole'?"),
     ({"experiments": {"grid": {"sweep": {"k": 3}}}}, "a list of values for each parameter"),
     ({"experiments": {"grid": {"sweep": {"rnak": [1]}}}}, "Did you mean 'rank'?"),
-    ({"experiments": {"grid": {"contrast": ["lsi"]}}}, "contrast takes two of its methods"),
+    ({"experiments": {"grid": {"contrast": ["lsi"]}}}, "contrast takes two or more of its methods"),
     ({"experiments": {"grid": {"datasets": {"tweet": {"seeds": 1}}}}}, "`seeds` of tweet must be"),
 ]
 

@@ -5,10 +5,11 @@ import io
 
 import pyarrow as pa
 import pytest
+import xlsxwriter
 from pyarrow import parquet
 from pypdf import PdfWriter
 
-from covey.output.formats import write_table
+from covey.output.workbook import Sheets
 from covey.reading.sources import read_table
 from tests.test_formats import pdf
 
@@ -41,7 +42,8 @@ def test_sparks_last_day_stays_in_the_year_9999(tmp_path):
 
 @pytest.mark.parametrize("cell", ["First_x0020_Name", "ax005F_b", "a\rb", "<r>a & b</r>"])
 def test_text_that_looks_like_a_workbooks_own_markup_survives(tmp_path, cell):
-    write_table(tmp_path / "a.xlsx", ["id", "text"], [["1", cell]])
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        Sheets(book).table("Rows", ["id", "text"], [["1", cell]])
     assert read_table(tmp_path / "a.xlsx").rows == [["1", cell]]
 
 

@@ -14,7 +14,7 @@ import covey
 from covey.cli.main import main
 from covey.disk import spool
 from covey.model.assigning import placer
-from covey.report import content
+from covey.report import backdrop
 from tests.support import planted, read_rows, write_rows
 
 TEXTS = [*planted(each=70)[0], "", " padded\r\nand broken ", "café ’", "café ’"]
@@ -49,7 +49,7 @@ def test_assign_writes_the_same_from_disk_and_in_blocks(suffix, tmp_path, monkey
     assert main([*command, str(tmp_path / "whole")]) == 0
     monkeypatch.setattr(spool, "IN_MEMORY", 10)
     monkeypatch.setattr(placer, "_BLOCK", 50)
-    monkeypatch.setattr(content, "KEPT_VECTORS", 2)  # a sample that misses a cluster
+    monkeypatch.setattr(backdrop, "KEPT_VECTORS", 2)  # a sample that misses a cluster
     assert isinstance(covey.read(source, on_disk=True).texts, spool.Spool)
     assert isinstance(covey.read(source).texts, list)
     assert main([*command, str(tmp_path / "streamed")]) == 0

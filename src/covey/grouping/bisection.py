@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.compute.arrays import Array, Matrix, Sparse, centred, group_means, unit_rows
-from covey.grouping.spectral import leading_eigenvectors
+from covey.grouping.eigenvectors import leading_eigenvectors
 from covey.metrics.neighbours import neighbour_graph
 
 CLEAN_CUT = 0.15  # a normalised cut below this parts two subjects

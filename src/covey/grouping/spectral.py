@@ -1,34 +1,15 @@
 """Spectral clustering on a sparse neighbour graph, which can also place unseen texts."""
 
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import lobpcg
 
-from covey.compute.arrays import Array, Sparse, row_sums, unit_rows
+from covey.compute.arrays import unit_rows
+from covey.grouping.eigenvectors import leading_eigenvectors
 from covey.grouping.kmeans import KMeans, choose_count
 from covey.metrics.neighbours import Index, affinity, neighbour_count, neighbour_graph
 from covey.steps.state import State
-
-
-def leading_eigenvectors(graph: Sparse, count: int, seed: int) -> tuple[Array, Array]:
-    """Return the largest eigenvalues of the random walk D^-1 W, and their eigenvectors.
-
-    A block method, because a graph in several pieces has a repeated eigenvalue that Lanczos misses.
-    """
-    scale = sparse.diags(np.maximum(row_sums(graph), 1e-12).astype(np.float64) ** -0.5)
-    start = np.random.default_rng(seed).normal(
-        size=(graph.shape[0], min(count + 4, graph.shape[0]))
-    )
-    with warnings.catch_warnings():
-        # It reports a dense solve of a tiny graph, and the four spare vectors not converging.
-        warnings.simplefilter("ignore", UserWarning)
-        values, vectors = lobpcg(scale @ graph @ scale, start, tol=1e-4, maxiter=200)
-    order = np.argsort(-values)[:count]
-    return values[order], scale @ vectors[:, order]
 
 
 @dataclass(eq=False)

@@ -83,16 +83,20 @@ class Address:
         return file
 
     def upload_folder(self, folder: Path, last: str) -> None:
-        """Copy a flat folder here. The file `last` marks it as whole."""
-        for file in sorted(folder.glob("[!.]*"), key=lambda file: file.name == last):
-            (self / file.name).upload(file)
+        """Copy a folder here. The file `last` marks it as whole."""
+        for file in sorted(folder.rglob("[!.]*"), key=lambda file: file.name == last):
+            if file.is_file():
+                (self / file.relative_to(folder).as_posix()).upload(file)
 
     def download_folder(self, folder: Path, last: str) -> Path:
         """Undo `upload_folder`."""
         with self._connected() as system:
-            names = [posixpath.basename(path) for path in system.ls(self.path, detail=False)]
-        for name in sorted(names, key=lambda name: name == last):
-            if not name.startswith("."):
+            entries = system.ls(self.path, detail=True)
+        kinds = {posixpath.basename(entry["name"].rstrip("/")): entry["type"] for entry in entries}
+        for name in sorted(kinds, key=lambda name: name == last):
+            if kinds[name] == "directory":
+                (self / name).download_folder(folder / name, last)
+            elif not name.startswith("."):
                 (self / name).download(folder / name)
         return folder
 
