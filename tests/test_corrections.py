@@ -89,6 +89,11 @@ def test_a_few_texts_found_a_subject_and_the_similar_ones_follow(model):
     ]
 
 
+def test_a_later_rewording_of_one_moved_text_follows_it(model):
+    text, cluster = TEXTS[0], (model.labels_[0] + 1) % 3
+    assert list(model.move([text], cluster).predict([f"{text} Please."])) == [cluster]
+
+
 def test_an_example_that_no_file_has_brought_counts_as_no_row(model):
     model.move(["zebra xylophone"], "Odd")
     assert list(model.clusters_["size"]) == [100, 50, 50, 0]

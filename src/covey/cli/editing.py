@@ -18,8 +18,9 @@ from covey.model.reviewing import review as reviewing
 from covey.output import reopening
 from covey.output.editing import edit_saved
 from covey.output.folder import options_of, results_beside
-from covey.reading.batch import read
-from covey.reading.columns import has_column
+from covey.reading.columns import has_column, text_columns, texts_of
+from covey.reading.sources import read_table
+from covey.reading.table import Table
 
 logger = logging.getLogger(__name__)
 
@@ -79,10 +80,8 @@ def correct(arguments: Namespace) -> None:
     from covey.correcting.tables import corrected, read_corrections
 
     given = read_corrections(arguments.file, arguments.text, arguments.sheet, arguments.encoding)
-    if given.rows and not given.text and (folder := results_beside(Path(arguments.model))):
-        text = options_of(folder).get("columns", {}).get("text", [])
-        if all(has_column(given.rows, title) for title in text):
-            given = given._replace(text=text)
+    if given.rows:
+        given = given._replace(text=_text_titles(arguments, given.rows))
     _edit(arguments, lambda model: corrected(model, given), taken_back=arguments.file)
 
 
@@ -126,8 +125,15 @@ def open(arguments: Namespace) -> None:
 
 
 def _texts(arguments: Namespace) -> Corpus:
-    batch = read(arguments.file, arguments.text, sheet=arguments.sheet, encoding=arguments.encoding)
-    return corpus_of(batch.texts)
+    table = read_table(arguments.file, arguments.sheet, arguments.encoding)
+    return corpus_of(list(texts_of(table, text_columns(table, _text_titles(arguments, table)))))
+
+
+def _text_titles(arguments: Namespace, table: Table) -> list[str]:
+    """Return the named text columns, or else those that the model's own run read, if any."""
+    folder = results_beside(Path(arguments.model))
+    titles = options_of(folder).get("columns", {}).get("text", []) if folder else []
+    return arguments.text or (titles if all(has_column(table, t) for t in titles) else [])
 
 
 def _edit(

@@ -12,7 +12,6 @@ from covey.model.placements import Members, Standing
 NOVEL_SHARE = 0.07  # of the texts from known subjects that are called novel
 NEIGHBOURS = 10
 _CLOSEST = 5
-_PINNED_VOTES = 4
 _CALIBRATION_TEXTS = 2000
 _FEW_TEXTS_THRESHOLD = 0.5
 
@@ -46,7 +45,7 @@ class Neighbourhood:
 
         Neighbours vote by squared cosine. Those that the method was fitted on leave their votes to
         its proposal; those that arrived or were moved later cast their own. A text that a person
-        moved has several, if it is the nearest of all.
+        moved decides alone, if it is the nearest of all.
         A text's familiarity is its mean cosine to the five nearest. A non-answer is never novel.
         """
         members, proposed = self._members, new.clusters
@@ -54,10 +53,10 @@ class Neighbourhood:
         weights = affinity(nearest, cosines, len(members)).data.reshape(nearest.shape)
         theirs = members.clusters[nearest]
         ballots = np.where(members.standing[nearest] == Standing.FITTED, proposed[:, None], theirs)
-        votes = weights.copy()
-        votes[members.standing[nearest[:, 0]] == Standing.PINNED, 0] *= _PINNED_VOTES
-        support = ((ballots[:, :, None] == ballots[:, None]) * votes[:, None]).sum(axis=2)
-        clusters = ballots[np.arange(len(nearest)), support.argmax(axis=1)]
+        support = ((ballots[:, :, None] == ballots[:, None]) * weights[:, None]).sum(axis=2)
+        is_like_a_pin = members.standing[nearest[:, 0]] == Standing.PINNED
+        winners = np.where(is_like_a_pin, 0, support.argmax(axis=1))
+        clusters = ballots[np.arange(len(nearest)), winners]
         agreement = (weights * (theirs == clusters[:, None])).sum(axis=1)
 
         familiarity = cosines[:, :_CLOSEST].mean(axis=1)
