@@ -108,6 +108,17 @@ def test_a_rolled_back_edit_stays_undone_and_a_restored_version_is_a_champion_ag
         assert int(registry.roll_back().version) == 2
 
 
+def test_a_champion_is_split_and_undone_and_no_version_gives_an_id_twice(mlruns):
+    register(covey.TextClusterer("tfidf", 2).fit(texts := planted()[0]))
+    (source := mlruns.parent / "in.txt").write_text("\n".join(texts))
+    champion = "models:/desk@champion"
+    assert main(["split", champion, "0", str(source)]) == main(["rollback", "desk"]) == 0
+    assert main(["move", champion, texts[0], "--to", "Mine"]) == 0
+    assert load_registered(champion).names[3] == "Mine"
+    assert main(["undo", champion]) == 0
+    assert list(load_registered(champion).names) == [0, 1]
+
+
 def test_a_comparison_is_masked_but_for_its_numbers_and_hashes(mlruns, tmp_path):
     trial = Trial("own", "sif", "sif", {"word_vectors": f"{ADDRESS}/words.txt"}, [0])
     result = Result(trial, "1" * 20, "2" * 20, "3" * 40, f"Cannot read {PHONE}", trial.parameters)
