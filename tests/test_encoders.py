@@ -5,11 +5,13 @@ import sys
 
 import numpy as np
 import pytest
+from huggingface_hub import constants
 
 from covey import CoveyError
 from covey.cli.main import main
 from covey.compute.arrays import unit_rows
 from covey.encoders import load
+from covey.encoders.hub import prepare_hub
 from covey.encoders.onnx_encoder import OnnxEncoder
 from covey.encoders.original import load_original
 
@@ -99,3 +101,9 @@ def test_an_unfaithful_export_runs_the_original_and_says_so(folder, monkeypatch,
 def test_an_encoder_that_cannot_be_loaded_gets_the_remedy(tmp_path):
     with pytest.raises(CoveyError, match=r"Cannot load the encoder .* give the folder"):
         load.load_encoder(str(tmp_path))
+
+
+def test_an_endless_timeout_for_the_hub_becomes_one_that_sockets_accept(monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 1_500_000_000)
+    prepare_hub()
+    assert 3600 <= constants.HF_HUB_ETAG_TIMEOUT < 2**31 / 1000

@@ -175,7 +175,10 @@ def test_a_change_reruns_what_depends_on_it_and_an_earlier_commit_comes_back(pro
     assert names(project.runs("superseded")) == [
         f"superseded: {name}" for name in sorted(EVERYTHING - {"bare / plain"})
     ]
-    assert "results/metrics/bare/tfidf.json" in project.run("dvc", "metrics", "diff")
+    compared = project.run("dvc", "metrics", "diff", "--all").splitlines()
+    assert ["results/metrics/bare/tfidf.json", "clusters", "3.0", "3.0", "0.0"] in map(
+        str.split, compared
+    )
     project.commit()
 
     project.run("git", "checkout", "-q", project.locked_commit)

@@ -1,11 +1,11 @@
 """Have a language model name clusters, or answer a review. Nothing here runs by default."""
 
-import os
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from covey.description.endpoint import endpoint_writer
+from covey.encoders.hub import prepare_hub
 from covey.messages.errors import CoveyError
 from covey.text.cleaning import has_words
 from covey.text.masking import masked
@@ -92,7 +92,7 @@ def _first_line(reply: str) -> str:
 
 
 def _local(name: str) -> Writer:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    prepare_hub()
     import transformers
 
     try:

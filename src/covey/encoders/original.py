@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from covey.encoders.hub import prepare_hub
 from covey.encoders.probe import PROBE_TEXTS, Profile, probe_from
 from covey.messages.errors import CoveyError
 
@@ -41,7 +42,7 @@ class Original:
 
 def load_original(name: str, revision: str | None = None) -> Original:
     """Load a model by name or folder, from this machine if it is already here."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    prepare_hub()
     from sentence_transformers import SentenceTransformer
 
     for local in (True, False):
