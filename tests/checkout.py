@@ -106,7 +106,12 @@ class Checkout:
 
     def hold_prefect(self):
         """Keep the checkout's Prefect server up until the returned process's input closes."""
-        code = "from covey.servers.prefect_server import connect; print(connect()); input()"
+        # Not on the usual port, which two test processes that start at once would both find free.
+        code = (
+            "from covey.servers import loopback, prefect_server as server; "
+            "server.free_port = lambda usual: loopback.free_port(); "
+            "print(server.connect()); input()"
+        )
         holder = self.start(
             sys.executable, "-uc", code, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
